@@ -1,0 +1,1 @@
+isobar_library(weather PUBLIC isobar::base)
