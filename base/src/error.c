@@ -5,12 +5,16 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Sets "TEXT: cause". The cause may be the old message. */
+#undef error_set
+#undef error_from_errno
+#undef error_prefix
+
+/* Sets "TEXT: cause". The cause may be empty, or the old message. */
 static void describe(struct error *err, const char *cause, const char *format, va_list args)
 {
     struct error next;
     int used = vsnprintf(next.message, sizeof next.message, format, args);
-    if (used >= 0 && (size_t)used < sizeof next.message && cause)
+    if (used >= 0 && (size_t)used < sizeof next.message && *cause)
         snprintf(next.message + used, sizeof next.message - (size_t)used, ": %.*s",
                  (int)sizeof next.message - used - 3, cause);
     *err = next;
@@ -20,7 +24,7 @@ int error_set(struct error *err, int code, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    describe(err, NULL, format, args);
+    describe(err, "", format, args);
     va_end(args);
     return code;
 }

@@ -29,6 +29,13 @@ int error_from_errno(struct error *err, const char *format, ...) PRINTF_LIKE(2, 
 /* Puts "TEXT: " before the message and returns `code`. */
 int error_prefix(struct error *err, int code, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* The static analyzer sees one file at a time, and would assume that these can return success. */
+#ifdef __clang_analyzer__
+#define error_set(err, code, ...) (error_set(err, 0, __VA_ARGS__), code)
+#define error_from_errno(err, ...) (error_from_errno(err, __VA_ARGS__) ? ERR_IO : ERR_NOT_FOUND)
+#define error_prefix(err, code, ...) (error_prefix(err, 0, __VA_ARGS__), code)
+#endif
+
 /* Returns a failure to the caller. For use while nothing is held. */
 #define TRY(call)            \
     do {                     \
