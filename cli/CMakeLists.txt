@@ -1,0 +1,21 @@
+# One command, three programs: `isobar` links neither MPI nor HDF5, so that it starts at once, and
+# hands batch work and serving to its siblings. Each is the frame plus a folder of commands.
+file(GLOB frame_sources CONFIGURE_DEPENDS src/frame/*.c)
+add_library(cli_frame OBJECT ${frame_sources})
+target_include_directories(cli_frame PUBLIC src)
+target_compile_definitions(cli_frame PUBLIC ISOBAR_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cli_frame PUBLIC isobar::base)
+
+function(isobar_program name folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${folder}/*.c)
+    add_executable(${name} ${sources})
+    target_link_libraries(${name} PRIVATE cli_frame ${ARGN})
+    install(TARGETS ${name})
+endfunction()
+
+isobar_program(isobar isobar
+)
+isobar_program(isobar-batch batch
+)
+isobar_program(isobar-serve serve
+)
