@@ -1,0 +1,34 @@
+#include "base/buf.h"
+#include "store/inspect.h"
+#include "store/read.h"
+
+const char *store_cell_type_name(enum store_cell_type type)
+{
+    static const char *const names[] = {
+        [STORE_PUT] = "Put",
+        [STORE_DELETE] = "Delete",
+        [STORE_DELETE_COLUMN] = "DeleteColumn",
+        [STORE_DELETE_FAMILY_VERSION] = "DeleteFamilyVersion",
+        [STORE_DELETE_FAMILY] = "DeleteFamily",
+    };
+    return names[type];
+}
+
+struct store_column store_column_parse(struct slice name)
+{
+    struct store_column column = { .qualifier = name };
+    column.family = slice_cut(&column.qualifier, ':');
+    column.whole_family = column.family.size == name.size;
+    return column;
+}
+
+void store_escape(struct buf *out, struct slice bytes)
+{
+    for (size_t i = 0; i < bytes.size; i++) {
+        unsigned char c = (unsigned char)bytes.data[i];
+        if (c >= ' ' && c <= '~' && c != '\\')
+            buf_add_char(out, (char)c);
+        else
+            buf_printf(out, "\\x%02X", c);
+    }
+}
