@@ -1,0 +1,4 @@
+isobar_library(jobs
+    PUBLIC isobar::mapreduce
+    PRIVATE isobar::weather
+)

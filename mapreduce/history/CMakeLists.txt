@@ -1,0 +1,1 @@
+isobar_library(history PUBLIC isobar::base)
