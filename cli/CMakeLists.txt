@@ -14,6 +14,7 @@ function(isobar_program name folder)
 endfunction()
 
 isobar_program(isobar isobar
+    isobar::weather
 )
 isobar_program(isobar-batch batch
 )
