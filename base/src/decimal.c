@@ -84,6 +84,20 @@ bool decimal_parse(struct slice text, struct decimal *out)
     return any_digit;
 }
 
+bool integer_parse(struct slice text, int64_t *out)
+{
+    bool negative = slice_starts_with(text, SLICE("-"));
+    int64_t value = 0;
+    for (size_t i = negative; i < text.size; i++) {
+        int digit = text.data[i] - '0';
+        if (digit < 0 || digit > 9 || __builtin_mul_overflow(value, 10, &value) ||
+            __builtin_add_overflow(value, negative ? -digit : digit, &value))
+            return false;
+    }
+    *out = value;
+    return text.size > negative;
+}
+
 bool decimal_rescale(struct decimal value, int scale, int64_t *digits)
 {
     if (scale >= value.scale)

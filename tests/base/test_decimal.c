@@ -53,12 +53,24 @@ static void rescaling_rounds_half_away_from_zero(void **state)
     assert_false(decimal_rescale((struct decimal){ 100, 0 }, 18, &digits));
 }
 
+static void integers_cover_the_whole_range_and_no_more(void **state)
+{
+    static const char *const refused[] = { "", "-", "+1", "1.0", "1 ", "9223372036854775808" };
+    int64_t value;
+    (void)state;
+    assert_true(integer_parse(SLICE("9223372036854775807"), &value) && value == INT64_MAX);
+    assert_true(integer_parse(SLICE("-9223372036854775808"), &value) && value == INT64_MIN);
+    for (size_t i = 0; i < COUNT_OF(refused); i++)
+        assert_false(integer_parse(slice_from(refused[i]), &value));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_print_in_their_shortest_form),
         cmocka_unit_test(other_text_is_refused),
         cmocka_unit_test(rescaling_rounds_half_away_from_zero),
+        cmocka_unit_test(integers_cover_the_whole_range_and_no_more),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,6 +21,9 @@ extern const int64_t decimal_powers[DECIMAL_MAX_SCALE + 1];
  * after its point. Returns false for any other text, or a number too large. */
 bool decimal_parse(struct slice text, struct decimal *out);
 
+/* Reads all of `text` as [-]digits, over the whole range of int64_t. */
+bool integer_parse(struct slice text, int64_t *out);
+
 /* The digits of `value` at another scale, rounded half away from zero. False on overflow. */
 bool decimal_rescale(struct decimal value, int scale, int64_t *digits);
 
