@@ -14,6 +14,17 @@ const char *store_cell_type_name(enum store_cell_type type)
     return names[type];
 }
 
+struct slice store_prefix_end(struct slice prefix, char *room)
+{
+    while (prefix.size && prefix.data[prefix.size - 1] == '\xFF')
+        prefix.size--;
+    if (prefix.size) {
+        memcpy(room, prefix.data, prefix.size);
+        room[prefix.size - 1]++;
+    }
+    return slice_of(room, prefix.size);
+}
+
 struct store_column store_column_parse(struct slice name)
 {
     struct store_column column = { .qualifier = name };

@@ -13,6 +13,10 @@ struct store_range {
     struct slice start, stop, prefix;
 };
 
+/* The first key after all that begin with `prefix`, or empty if there is none. It is written to
+ * `room`, which takes prefix.size bytes. */
+struct slice store_prefix_end(struct slice prefix, char *room);
+
 struct store_column {
     struct slice family, qualifier;
     bool whole_family;
