@@ -1,4 +1,6 @@
+pkg_check_modules(UNPACKERS REQUIRED IMPORTED_TARGET libarchive zlib)
+
 isobar_library(jobs
     PUBLIC isobar::mapreduce
-    PRIVATE isobar::weather
+    PRIVATE isobar::weather PkgConfig::UNPACKERS
 )

@@ -1,1 +1,6 @@
-isobar_library(weather PUBLIC isobar::base)
+pkg_check_modules(UCHARDET REQUIRED IMPORTED_TARGET uchardet)
+
+isobar_library(weather
+    PUBLIC isobar::base
+    PRIVATE PkgConfig::UCHARDET
+)
