@@ -32,14 +32,13 @@ struct store_read {
     uint32_t versions; /* 0 means 1 */
     bool has_time_range;
     int64_t min_time, max_time;        /* [min, max) */
-    const struct store_filter *filter; /* must outlive the scan */
+    const struct store_filter *filter; /* may be NULL */
     bool raw;                          /* also markers, and hidden cells that are still stored */
 
     /* For scans only. */
     bool reversed;
     uint64_t limit; /* rows; 0 means all */
-    size_t batch;   /* cells in one result, which bounds memory; 0 means a whole row. A filter
-                     * that judges whole rows still holds each row while it does so */
+    size_t batch;   /* cells in one result, which bounds memory; 0 means a whole row */
 };
 
 /* Cells in order of family, qualifier, and timestamp from the newest. Never empty. */
@@ -54,7 +53,7 @@ struct store_row {
 int store_get(struct store_view *view, const char *table, struct slice row,
               const struct store_read *read, struct store_row *out, struct error *err);
 
-/* Copies all its arguments but the filter. A view may have any number of scans. */
+/* Copies its arguments. A view may have any number of scans. */
 int store_scan_open(struct store_view *view, const char *table, struct store_range range,
                     const struct store_read *read, struct store_scan **out, struct error *err);
 
