@@ -4,7 +4,7 @@ file(GLOB frame_sources CONFIGURE_DEPENDS src/frame/*.c)
 add_library(cli_frame OBJECT ${frame_sources})
 target_include_directories(cli_frame PUBLIC src)
 target_compile_definitions(cli_frame PUBLIC ISOBAR_VERSION="${PROJECT_VERSION}")
-target_link_libraries(cli_frame PUBLIC isobar::base)
+target_link_libraries(cli_frame PUBLIC isobar::query)
 
 function(isobar_program name folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${folder}/*.c)

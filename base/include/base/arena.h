@@ -2,6 +2,8 @@
 #ifndef BASE_ARENA_H
 #define BASE_ARENA_H
 
+#include <stdarg.h>
+
 #include "base/error.h"
 #include "base/slice.h"
 
@@ -18,6 +20,7 @@ void *arena_calloc(struct arena *arena, size_t count, size_t size) __attribute__
 /* A copy, with a NUL after it. */
 struct slice arena_copy(struct arena *arena, struct slice bytes);
 char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+char *arena_vprintf(struct arena *arena, const char *format, va_list args) PRINTF_LIKE(2, 0);
 
 /* Frees what was handed out, but keeps the largest block, still warm, for reuse. */
 void arena_reset(struct arena *arena);

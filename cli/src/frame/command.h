@@ -32,6 +32,9 @@ struct cli_command {
     const struct cli_command *subcommands;
 };
 
+/* Prints "isobar: MESSAGE" on stderr, with any control characters in it made harmless. */
+void cli_say(const char *message);
+
 /* Replaces this process by the program of that name beside it. Returns only on failure. */
 int cli_exec_sibling(const char *program, char **argv, struct error *err);
 

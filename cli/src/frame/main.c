@@ -9,6 +9,7 @@
 #include "frame/catalog.h"
 #include "frame/help.h"
 #include "frame/parse.h"
+#include "query/text.h"
 
 static const struct param global_params[] = {
     { "root", "DIR", "The warehouse folder (default: $ISOBAR_ROOT, else ./isobar-data)",
@@ -25,6 +26,15 @@ struct invocation {
     struct args args;
     struct arena arena;
 };
+
+void cli_say(const char *message)
+{
+    struct buf text = { 0 };
+    for (struct slice rest = slice_from(message); rest.size; buf_add_char(&text, '\n'))
+        query_add_terminal(&text, slice_cut(&rest, '\n'));
+    fprintf(stderr, "isobar: %s", buf_text(&text));
+    buf_release(&text);
+}
 
 int cli_exec_sibling(const char *program, char **argv, struct error *err)
 {
@@ -140,7 +150,7 @@ static int exit_status(const struct invocation *self, int rc, struct error *err)
         return rc;
 
     if (err->message[0]) {
-        fprintf(stderr, "isobar: %s\n", err->message);
+        cli_say(err->message);
         if (rc == ERR_USAGE)
             fprintf(stderr, "See '%s --help'.\n", self->title);
     }

@@ -1,0 +1,143 @@
+#include "query/station.h"
+
+#include "base/buf.h"
+#include "base/memory.h"
+#include "query/schema.h"
+#include "search.h"
+
+_Static_assert(WX_VARIABLE_COUNT <= 32, "a station's variables are the bits of a uint32_t");
+
+enum { MOST_SUGGESTIONS = 5 };
+
+static const char *text_cell(const struct store_row *row, const char *name, struct arena *arena)
+{
+    struct slice value = schema_cell(row, name);
+    return value.size ? arena_copy(arena, value).data : NULL;
+}
+
+static struct query_cell number_cell(const struct store_row *row, const char *name)
+{
+    struct decimal number;
+    return decimal_parse(schema_cell(row, name), &number) ? query_decimal(number) : QUERY_NO_CELL;
+}
+
+static wx_day day_cell(const struct store_row *row, const char *name)
+{
+    struct slice value = schema_cell(row, name);
+    struct query_range day;
+    struct error ignored;
+    return value.size && query_time_parse(value, &day, &ignored) == 0 ? wx_stamp_day(day.first) : 0;
+}
+
+static struct query_station station_of_row(const struct store_row *row, struct arena *arena)
+{
+    struct query_cell rows = number_cell(row, "rows");
+    struct query_station station = {
+        .id = arena_copy(arena, row->key).data,
+        .name = text_cell(row, "name", arena),
+        .agency = text_cell(row, "agency", arena),
+        .clock = text_cell(row, "clock", arena),
+        .day_rule = text_cell(row, "day_rule", arena),
+        .latitude = number_cell(row, "latitude"),
+        .longitude = number_cell(row, "longitude"),
+        .altitude = number_cell(row, "altitude"),
+        .rows = rows.kind == QUERY_CELL_NUMBER ? rows.number.digits : 0,
+        .first = day_cell(row, "first"),
+        .last = day_cell(row, "last"),
+    };
+    for (struct slice rest = schema_cell(row, "variables"); rest.size;) {
+        int id = wx_variable_find(slice_cut(&rest, ','));
+        station.variables |= id < 0 ? 0 : UINT32_C(1) << id;
+    }
+    return station;
+}
+
+int query_station_list(struct store_view *view, struct arena *arena, struct query_station **out,
+                       size_t *count, struct error *err)
+{
+    *out = NULL;
+    *count = 0;
+    if (!schema_exists(view))
+        return 0;
+    struct store_scan *scan;
+    TRY(store_scan_open(view, schema_tables[SCHEMA_STATIONS].name, (struct store_range){ 0 }, NULL,
+                        &scan, err));
+    struct buf list = { 0 };
+    struct store_row row;
+    int rc;
+    while ((rc = store_scan_next(scan, &row, err)) > 0) {
+        struct query_station station = station_of_row(&row, arena);
+        buf_append(&list, &station, sizeof station);
+    }
+    store_scan_close(scan);
+    *out = (struct query_station *)arena_copy(arena, buf_slice(&list)).data;
+    *count = list.size / sizeof **out;
+    buf_release(&list);
+    return rc;
+}
+
+static int no_such_station(const char *text, const struct search_match *matches, size_t count,
+                           struct error *err)
+{
+    if (!count)
+        return error_set(err, ERR_NOT_FOUND, "unknown station '%s'; 'isobar stations' lists them",
+                         text);
+    struct buf list = { 0 };
+    for (size_t i = 0; i < MIN(count, MOST_SUGGESTIONS); i++) {
+        const struct query_station *station = matches[i].station;
+        buf_printf(&list, "%s%s", i ? ", " : "", station->id);
+        if (station->name)
+            buf_printf(&list, " (%s)", station->name);
+    }
+    if (matches[0].rank == SEARCH_EXACT)
+        error_set(err, ERR_NOT_FOUND, "several stations are called '%s'; give an id: %s", text,
+                  buf_text(&list));
+    else
+        error_set(err, ERR_NOT_FOUND, "unknown station '%s'; did you mean %s?", text,
+                  buf_text(&list));
+    buf_release(&list);
+    return ERR_NOT_FOUND;
+}
+
+static int find_by_name(struct store_view *view, const char *text, struct arena *arena,
+                        struct query_station *out, struct error *err)
+{
+    struct query_station *stations;
+    size_t count;
+    TRY(query_station_list(view, arena, &stations, &count, err));
+    struct search_match *matches = search_stations(stations, &count, text, arena);
+    size_t exact = 0;
+    while (exact < count && matches[exact].rank == SEARCH_EXACT)
+        exact++;
+    if (exact != 1)
+        return no_such_station(text, matches, exact ? exact : count, err);
+    *out = *matches[0].station;
+    return 0;
+}
+
+int query_station_find(struct store_view *view, const char *id, struct arena *arena,
+                       struct query_station *out, struct error *err)
+{
+    TRY(schema_require(view, err));
+    struct slice key = slice_from(id);
+    struct store_row row;
+    int found = 0;
+    if (key.size && key.size <= SCHEMA_MAX_STATION_BYTES)
+        TRY(found = store_get(view, schema_tables[SCHEMA_STATIONS].name, key, NULL, &row, err));
+    if (!found)
+        return find_by_name(view, id, arena, out, err);
+    *out = station_of_row(&row, arena);
+    return 0;
+}
+
+uint32_t query_station_variables(const struct query_station *station, enum query_resolution by)
+{
+    if (by == QUERY_BY_OBSERVATION)
+        return station->variables;
+    uint32_t variables = 0;
+    for (int id = 0; id < WX_VARIABLE_COUNT; id++) {
+        if (station->variables >> id & 1 && wx_variables[id].aggregate != WX_NOT_AGGREGATED)
+            variables |= UINT32_C(1) << wx_variables[id].daily;
+    }
+    return variables;
+}
