@@ -1,0 +1,144 @@
+/* HDF5 wants every chunk of a dataset to unpack to the same size, but the last chunk of a file is
+ * short. Its frame is therefore stretched with run-length blocks of zeros, at four bytes each and
+ * no work, and cut back before we unpack it. RFC 8878 gives the layout:
+ *
+ *     magic u32 | descriptor u8 | window u8 | content size u32 | blocks | padding blocks
+ *     block:  u24 of (size << 3 | type << 1 | is last) | its bytes, or the one byte of a run */
+#include "frame.h"
+
+#include <stdlib.h>
+#define ZSTD_STATIC_LINKING_ONLY /* for the switch that compresses literals */
+#include <zstd.h>
+
+#include "base/bytes.h"
+#include "base/memory.h"
+
+enum {
+    CONTENT_SIZE_AT = 6,
+    HEADER_BYTES = 10,
+    DESCRIPTOR = 0x80,       /* a content size of four bytes, and nothing else */
+    WINDOW = (18 - 10) << 3, /* 2^18 bytes */
+
+    BLOCK_HEADER_BYTES = 3,
+    BLOCK_LAST = 1,
+    BLOCK_TYPE = 3 << 1,
+    BLOCK_RUN = 1 << 1,
+    RUN_BLOCK_BYTES = BLOCK_HEADER_BYTES + 1,
+};
+_Static_assert(DFS_CHUNK_BYTES == 1 << 18, "WINDOW must cover a chunk");
+
+/* In tables of numbers, searching for repeats takes two thirds of zstd's time and saves a third of
+ * the bytes. So the default mode searches only in one chunk of PROBE_INTERVAL, and goes on
+ * searching for as long as chunks shrink by WORTHY_RATIO. The rest is only Huffman coded. */
+enum { PROBE_INTERVAL = 64, WORTHY_RATIO = 6 };
+
+struct frame_packer {
+    ZSTD_CCtx *searching, *literal; /* the second only in the default mode */
+    int chunks_to_probe;
+    char frame[FRAME_MAX_BYTES];
+};
+
+static ZSTD_CCtx *new_context(int level)
+{
+    ZSTD_CCtx *context = ZSTD_createCCtx();
+    if (!context)
+        abort();
+    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, level);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_contentSizeFlag, 0);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_literalCompressionMode, ZSTD_ps_enable);
+    return context;
+}
+
+struct frame_packer *dfs_packer_new(int level)
+{
+    struct frame_packer *packer = xcalloc(1, sizeof *packer);
+    packer->searching = new_context(level ? level : 1);
+    packer->literal = level ? NULL : new_context(-1000);
+    return packer;
+}
+
+void dfs_packer_free(struct frame_packer *packer)
+{
+    if (!packer)
+        return;
+    ZSTD_freeCCtx(packer->searching);
+    ZSTD_freeCCtx(packer->literal);
+    free(packer);
+}
+
+static void store_u24(char *at, uint32_t value)
+{
+    memcpy(at, &value, 3);
+}
+
+static char *last_block(char *block)
+{
+    while (!(*block & BLOCK_LAST)) {
+        uint32_t header = load_u32(block) & 0xffffff;
+        block += BLOCK_HEADER_BYTES + ((header & BLOCK_TYPE) == BLOCK_RUN ? 1 : header >> 3);
+    }
+    return block;
+}
+
+/* Stretches the frame that ends at `end` by `zeros` bytes, and returns its new end. */
+static char *add_padding(char *frame, char *end, size_t zeros)
+{
+    if (zeros)
+        *last_block(frame + HEADER_BYTES) &= ~BLOCK_LAST;
+    while (zeros) {
+        uint32_t run = (uint32_t)MIN(zeros, ZSTD_BLOCKSIZE_MAX);
+        zeros -= run;
+        store_u32(end, run << 3 | BLOCK_RUN | (zeros ? 0 : BLOCK_LAST));
+        end += RUN_BLOCK_BYTES;
+    }
+    return end;
+}
+
+int dfs_frame_pack(struct frame_packer *packer, struct slice chunk, struct slice *frame,
+                   struct error *err)
+{
+    bool search = !packer->literal || packer->chunks_to_probe-- == 0;
+    /* zstd's header lacks the content size, and ours is written over it. */
+    char *start = packer->frame + HEADER_BYTES - CONTENT_SIZE_AT;
+    size_t size = ZSTD_compress2(search ? packer->searching : packer->literal, start,
+                                 ZSTD_COMPRESSBOUND(DFS_CHUNK_BYTES), chunk.data, chunk.size);
+    if (ZSTD_isError(size))
+        return error_set(err, ERR_IO, "cannot compress: %s", ZSTD_getErrorName(size));
+    if (search)
+        packer->chunks_to_probe = size * WORTHY_RATIO <= chunk.size ? 0 : PROBE_INTERVAL - 1;
+
+    store_u32(packer->frame, ZSTD_MAGICNUMBER);
+    store_u16(packer->frame + sizeof(uint32_t), WINDOW << 8 | DESCRIPTOR);
+    store_u32(packer->frame + CONTENT_SIZE_AT, DFS_CHUNK_BYTES);
+    char *end = add_padding(packer->frame, start + size, DFS_CHUNK_BYTES - chunk.size);
+    *frame = slice_of(packer->frame, (size_t)(end - packer->frame));
+    return 0;
+}
+
+struct frame_unpacker *dfs_unpacker_new(void)
+{
+    ZSTD_DCtx *context = ZSTD_createDCtx();
+    if (!context)
+        abort();
+    return (struct frame_unpacker *)context;
+}
+
+void dfs_unpacker_free(struct frame_unpacker *unpacker)
+{
+    ZSTD_freeDCtx((ZSTD_DCtx *)unpacker);
+}
+
+bool dfs_frame_unpack(struct frame_unpacker *unpacker, struct buf *frame, char *out, size_t size)
+{
+    size_t runs = (DFS_CHUNK_BYTES - size + ZSTD_BLOCKSIZE_MAX - 1) / ZSTD_BLOCKSIZE_MAX;
+    if (frame->size < HEADER_BYTES + runs * RUN_BLOCK_BYTES)
+        return false;
+    if (runs) {
+        /* An empty last block takes the padding's place. */
+        frame->size -= runs * RUN_BLOCK_BYTES;
+        store_u24(frame->data + frame->size, BLOCK_LAST);
+        frame->size += BLOCK_HEADER_BYTES;
+        store_u32(frame->data + CONTENT_SIZE_AT, (uint32_t)size);
+    }
+    return ZSTD_decompressDCtx((ZSTD_DCtx *)unpacker, out, size, frame->data, frame->size) == size;
+}
