@@ -2,7 +2,7 @@
  *     | data folders | volumes | containers | files | checksum u64
  *
  * Each list is a varint count and its records. A file's chunk records have a fixed size and stay
- * encoded, so opening costs little however large the files are. */
+ * encoded, so opening allocates nothing for them. */
 #include "catalog.h"
 
 #include <stdlib.h>
@@ -97,6 +97,12 @@ struct chunk dfs_file_chunk(const struct dfs_file *file, uint64_t index)
 {
     struct reader in = reader_of(slice_skip(file->chunks, index * CHUNK_RECORD_BYTES));
     return dfs_read_chunk(&in);
+}
+
+size_t dfs_chunk_home(const struct catalog *catalog, const struct dfs_file *file, uint64_t index)
+{
+    return (size_t)(dfs_catalog_container(catalog, dfs_file_chunk(file, index).container) -
+                    catalog->containers);
 }
 
 static void write_file(struct buf *out, const struct dfs_file *file)
@@ -200,6 +206,17 @@ static struct file_index read_files(struct reader *in, struct arena *arena)
     return index;
 }
 
+static bool has_every_container(const struct catalog *catalog)
+{
+    for (size_t f = 0; f < catalog->files.count; f++) {
+        const struct slice records = catalog->files.items[f]->chunks;
+        for (size_t at = 0; at < records.size; at += CHUNK_RECORD_BYTES)
+            if (!dfs_catalog_container(catalog, load_u64(records.data + at)))
+                return false;
+    }
+    return true;
+}
+
 int dfs_catalog_decode(struct slice bytes, struct arena *arena, struct catalog *out,
                        struct error *err)
 {
@@ -218,7 +235,7 @@ int dfs_catalog_decode(struct slice bytes, struct arena *arena, struct catalog *
     out->settings = read_settings(&in, arena);
     read_storage(&in, arena, out);
     out->files = read_files(&in, arena);
-    if (in.overrun || in.rest.size)
+    if (in.overrun || in.rest.size || !has_every_container(out))
         return error_set(err, ERR_CORRUPT, "damaged: its records are malformed");
     return 0;
 }

@@ -58,6 +58,9 @@ bool dfs_container_is_on(const struct container *container, uint64_t volume);
 
 struct chunk dfs_file_chunk(const struct dfs_file *file, uint64_t index);
 
+/* The place in `catalog->containers` of the one that holds this chunk of one of its files. */
+size_t dfs_chunk_home(const struct catalog *catalog, const struct dfs_file *file, uint64_t index);
+
 /* The records that receipts share with the namespace. Texts are read in place. */
 void dfs_write_text(struct buf *out, const char *text);
 const char *dfs_read_text(struct reader *in);

@@ -87,11 +87,11 @@ int dfs_edit_add(struct dfs_edit *edit, struct dfs_drafts *drafts, const char *n
     return add_content(edit, path, &draft, err);
 }
 
-int dfs_edit_rewrite(struct dfs_edit *edit, struct dfs_drafts *drafts, const char *name,
-                     const char *path, struct error *err)
+int dfs_edit_rewrite(struct dfs_edit *edit, struct dfs_drafts *drafts, const char *path,
+                     struct error *err)
 {
     struct dfs_file draft;
-    TRY(take_draft(edit, drafts, name, &draft, err));
+    TRY(take_draft(edit, drafts, path, &draft, err));
     struct dfs_file *file = revise(edit, path);
     if (!file)
         return not_found(path, err);

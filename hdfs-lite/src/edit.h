@@ -16,8 +16,7 @@ struct dfs_edit {
     size_t draft_count, draft_capacity;
 };
 
-/* Points the file at the chunks of a draft that has the same content. */
-int dfs_edit_rewrite(struct dfs_edit *edit, struct dfs_drafts *drafts, const char *name,
-                     const char *path, struct error *err);
+/* Points a file at the chunks of the draft named by its path, which has the same content. */
+int dfs_edit_rewrite(struct dfs_edit *edit, struct dfs_drafts *drafts, const char *path, struct error *err);
 
 #endif

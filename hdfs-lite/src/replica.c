@@ -1,16 +1,14 @@
 #include "replica.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
 
-#define CONTAINER_SUFFIX ".h5"
 enum { ID_DIGITS = 16 };
 
 char *dfs_replica_path(const struct mount *mount, uint64_t container)
 {
-    return xasprintf("%s/%016" PRIx64 CONTAINER_SUFFIX, mount->path, container);
+    return xasprintf("%s/" CONTAINER_NAME, mount->path, container);
 }
 
 bool dfs_replica_parse_name(const char *name, uint64_t *container, bool *partial)

@@ -2,7 +2,13 @@
 #ifndef DFS_REPLICA_H
 #define DFS_REPLICA_H
 
+#include <inttypes.h>
+
 #include "volumes.h"
+
+/* The printf format that makes a file name of a container's id. */
+#define CONTAINER_SUFFIX ".h5"
+#define CONTAINER_NAME "%016" PRIx64 CONTAINER_SUFFIX
 
 /* For the caller to free. */
 char *dfs_replica_path(const struct mount *mount, uint64_t container);

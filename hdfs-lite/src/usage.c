@@ -12,13 +12,37 @@ const char *dfs_volume_state_name(enum dfs_volume_state state)
     return names[state];
 }
 
+static const char *node_name(const struct volume *volume)
+{
+    return volume->id == HOME_VOLUME ? "(all)" : volume->node;
+}
+
+int dfs_locate(const struct dfs *dfs, const struct dfs_file *file, uint64_t chunk,
+               struct arena *arena, struct dfs_location out[DFS_MAX_REPLICAS])
+{
+    struct chunk record = dfs_file_chunk(file, chunk);
+    const struct container *container = dfs_catalog_container(&dfs->catalog, record.container);
+    int count = container ? container->replica_count : 0;
+    for (int i = 0; i < count; i++) {
+        const struct volume *volume = dfs_catalog_volume(&dfs->catalog, container->volumes[i]);
+        out[i] = (struct dfs_location){
+            .node = arena_printf(arena, "%s", node_name(volume)),
+            .container = arena_printf(arena, "%s/" CONTAINER_NAME,
+                                      dfs_volume_path(dfs, volume, arena), container->id),
+            .offset = record.offset,
+            .stored_bytes = record.stored_bytes,
+        };
+    }
+    return count;
+}
+
 /* Also counts, in `replicas`, those of each container that the volume can be taken to have. */
 static struct dfs_volume_usage measure_volume(const struct dfs *dfs, const struct volume *volume,
                                               int *replicas, struct arena *arena)
 {
     bool home = volume->id == HOME_VOLUME;
     struct dfs_volume_usage usage = {
-        .node = arena_printf(arena, "%s", home ? "(all)" : volume->node),
+        .node = arena_printf(arena, "%s", node_name(volume)),
         .folder = arena_printf(arena, "%s", home ? dfs->home_path : volume->folder),
         .state = dfs_volume_state(dfs, volume),
     };

@@ -5,6 +5,13 @@
 
 #include "base/memory.h"
 
+const char *dfs_volume_path(const struct dfs *dfs, const struct volume *volume, struct arena *arena)
+{
+    if (!*volume->folder)
+        return dfs->home_path;
+    return arena_printf(arena, "%s/isobar-%016" PRIx64, volume->folder, dfs->catalog.id);
+}
+
 struct survey {
     struct dfs *dfs;
     const char **folders; /* first those of the settings, then those that only hold old data */
@@ -61,8 +68,7 @@ static void survey_folder(struct survey *survey, int node, size_t index, bool fo
         .volume.folder = survey->folders[index],
         .in_use = index < dfs->catalog.settings.data_folder_count,
     };
-    mount.path =
-        arena_printf(&dfs->arena, "%s/isobar-%016" PRIx64, mount.volume.folder, dfs->catalog.id);
+    mount.path = dfs_volume_path(dfs, &mount.volume, &dfs->arena);
     struct error err;
     struct node_request request = { .operation = NODE_IDENTIFY, .path = mount.path };
     int rc = dfs_ask(dfs, node, request, &survey->reply, &err);

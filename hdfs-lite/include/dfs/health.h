@@ -35,6 +35,15 @@ void dfs_usage(const struct dfs *dfs, struct arena *arena, struct dfs_usage *out
 /* "up", "elsewhere" or "lost". */
 const char *dfs_volume_state_name(enum dfs_volume_state state);
 
+struct dfs_location {
+    const char *node, *container; /* the path of an HDF5 file on that node */
+    uint64_t offset, stored_bytes;
+};
+
+/* Says where each replica of a chunk lies, and returns their count. The texts live in `arena`. */
+int dfs_locate(const struct dfs *dfs, const struct dfs_file *file, uint64_t chunk,
+               struct arena *arena, struct dfs_location out[DFS_MAX_REPLICAS]);
+
 struct dfs_check_options {
     bool repair;
     /* Told of each fault and each repair, in a line of text. */
