@@ -20,11 +20,6 @@ struct arg {
 
 static const char size_units[] = "KMGT";
 
-static double to_double(struct decimal number)
-{
-    return (double)number.digits / (double)decimal_powers[number.scale];
-}
-
 static bool drop_suffix(struct slice *text, char lower)
 {
     bool found = text->size && tolower((unsigned char)text->data[text->size - 1]) == lower;
@@ -43,7 +38,7 @@ bool size_parse(struct slice text, int64_t *bytes)
     struct decimal number;
     if (!decimal_parse(slice_trim(text), &number))
         return false;
-    double size = to_double(number) * (double)(INT64_C(1) << shift);
+    double size = decimal_to_double(number) * (double)(INT64_C(1) << shift);
     if (size < 0 || size > 0x1p62)
         return false;
     *bytes = (int64_t)size;
@@ -250,7 +245,7 @@ double args_number(const struct args *args, const char *name)
 {
     const char *text = args_text(args, name);
     struct decimal number;
-    return text && decimal_parse(slice_from(text), &number) ? to_double(number) : 0;
+    return text && decimal_parse(slice_from(text), &number) ? decimal_to_double(number) : 0;
 }
 
 int args_choice(const struct args *args, const char *name)

@@ -31,6 +31,11 @@ bool decimal_rescale(struct decimal value, int scale, int64_t *digits);
  * DECIMAL_TEXT_BYTES, any of which may be overwritten; it is not terminated. */
 size_t decimal_print(struct decimal value, char *out);
 
+static inline double decimal_to_double(struct decimal value)
+{
+    return (double)value.digits / (double)decimal_powers[value.scale];
+}
+
 /* dividend / divisor, rounded half away from zero. The divisor is positive. */
 static inline int64_t divide_rounded(int64_t dividend, int64_t divisor)
 {

@@ -5,6 +5,9 @@
 #include "frame/command.h"
 #include "query/operation.h"
 
+/* The `output` option, which cli_run_operation reads. */
+extern const struct param cli_output_params[];
+
 /* The command's `data` is the operation. */
 struct cli_command cli_command_of_operation(const struct query_operation *operation);
 

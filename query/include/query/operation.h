@@ -14,6 +14,7 @@ struct query_call {
     struct store_view *view; /* one snapshot, which may have no tables yet */
     struct arena *arena;     /* lasts until the answer is written */
     struct query_result *result;
+    void *context; /* the operation's */
 };
 
 struct query_operation {
@@ -21,6 +22,8 @@ struct query_operation {
     const char *description, *examples; /* as for a command; may be NULL */
     const struct param *params;         /* `output` and `root` are added to these */
     const char *batch_param; /* a parameter that sends the command to the batch program */
+    void *context;           /* for an operation that is not listed, and is made for one call */
+    bool quick;              /* takes no longer than its output does to write */
     bool costly;             /* may compute for more than a few milliseconds */
 
     /* Runs on any thread, beside others, and may be abandoned when a row fails. ERR_USAGE is
@@ -30,6 +33,9 @@ struct query_operation {
 
 /* Ends with NULL. */
 extern const struct query_operation *const query_operations[];
+
+/* NULL if there is none of that name. */
+const struct query_operation *query_operation_find(const char *name);
 
 /* Runs the operation and ends its result. */
 int query_run(const struct query_operation *operation, const struct query_call *call,
@@ -46,6 +52,12 @@ int query_run(const struct query_operation *operation, const struct query_call *
     { .name = "from", .value = "TIME", .help = "The first year, month, day or minute" }, \
     {                                                                                    \
         .name = "to", .value = "TIME", .help = "The last year, month, day or minute"     \
+    }
+
+#define QUERY_PARAM_LIMIT                                                                       \
+    {                                                                                           \
+        .name = "limit", .value = "N", .help = "At most this many rows", .type = PARAM_INTEGER, \
+        .min = 1, .max = INT32_MAX                                                              \
     }
 
 /* Reads `from` and `to`. An absent end is that of QUERY_ALL_TIME. */
