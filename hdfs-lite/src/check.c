@@ -252,8 +252,8 @@ int dfs_check(struct dfs *dfs, const struct dfs_check_options *options,
         return 0;
     struct check check = { .dfs = dfs, .options = options, .result = out };
     struct vfs_file *lock = NULL;
-    int rc = options->repair ? dfs_create(dfs, err)
-                             : dfs_lock(dfs, VFS_LOCK_SHARED, true, &lock, err);
+    int rc =
+        options->repair ? dfs_create(dfs, err) : dfs_lock(dfs, VFS_LOCK_SHARED, true, &lock, err);
     if (rc >= 0)
         rc = options->repair ? dfs_edit_begin(dfs, &check.edit, err) : dfs_reload(dfs, err);
     if (rc >= 0) {

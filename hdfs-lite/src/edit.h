@@ -17,6 +17,7 @@ struct dfs_edit {
 };
 
 /* Points a file at the chunks of the draft named by its path, which has the same content. */
-int dfs_edit_rewrite(struct dfs_edit *edit, struct dfs_drafts *drafts, const char *path, struct error *err);
+int dfs_edit_rewrite(struct dfs_edit *edit, struct dfs_drafts *drafts, const char *path,
+                     struct error *err);
 
 #endif

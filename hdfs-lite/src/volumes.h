@@ -21,7 +21,8 @@ struct mount {
 void dfs_survey(struct dfs *dfs, bool format);
 
 /* The folder that holds the volume's containers, on its node. */
-const char *dfs_volume_path(const struct dfs *dfs, const struct volume *volume, struct arena *arena);
+const char *dfs_volume_path(const struct dfs *dfs, const struct volume *volume,
+                            struct arena *arena);
 
 /* The volume's mount, or NULL if it is out of reach. */
 const struct mount *dfs_mount(const struct dfs *dfs, uint64_t volume);
