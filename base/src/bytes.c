@@ -1,5 +1,7 @@
 #include "base/bytes.h"
 
+#include "base/checksum.h"
+
 uint64_t read_varint(struct reader *in)
 {
     uint64_t value = 0;
@@ -31,4 +33,19 @@ void write_string(struct buf *out, struct slice bytes)
 {
     write_varint(out, bytes.size);
     buf_add(out, bytes);
+}
+
+struct slice read_checked_string(struct reader *in)
+{
+    struct slice bytes = read_string(in);
+    if (read_u64(in) == checksum64(bytes) && !in->overrun)
+        return bytes;
+    *in = (struct reader){ .overrun = true };
+    return in->rest;
+}
+
+void write_checked_string(struct buf *out, struct slice bytes)
+{
+    write_string(out, bytes);
+    write_u64(out, checksum64(bytes));
 }

@@ -68,4 +68,8 @@ void write_varint(struct buf *out, uint64_t value);
 struct slice read_string(struct reader *in);
 void write_string(struct buf *out, struct slice bytes);
 
+/* The same, followed by its checksum64. Reading a damaged one counts as an overrun. */
+struct slice read_checked_string(struct reader *in);
+void write_checked_string(struct buf *out, struct slice bytes);
+
 #endif

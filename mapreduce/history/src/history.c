@@ -14,7 +14,6 @@
 #include <unistd.h>
 
 #include "base/bytes.h"
-#include "base/checksum.h"
 #include "base/memory.h"
 #include "base/vfs.h"
 
@@ -69,8 +68,8 @@ static struct slice last_state(struct slice file)
         return last;
     struct reader in = reader_of(slice_skip(file, HEADER.size));
     for (;;) {
-        struct slice state = read_string(&in);
-        if (read_u64(&in) != checksum64(state) || in.overrun)
+        struct slice state = read_checked_string(&in);
+        if (in.overrun)
             return last;
         last = state;
     }
@@ -179,8 +178,7 @@ static int append_state(struct mr_history_entry *entry, const struct mr_summary 
     encode(summary, &state);
     if (entry->size == 0)
         buf_add(&out, HEADER);
-    write_string(&out, buf_slice(&state));
-    write_u64(&out, checksum64(buf_slice(&state)));
+    write_checked_string(&out, buf_slice(&state));
     int rc = vfs_system()->write(entry->file, entry->size, buf_slice(&out), err);
     entry->size += out.size;
     buf_release(&state);

@@ -69,9 +69,9 @@ struct buf *mr_plan_settings(struct mr_plan *plan);
 
 /* ---- Map ---- */
 
-/* Whole lines with their terminators, which only the input's last line may lack: about a megabyte,
- * and never empty. MR_PADDING_BYTES on either side may be read, but hold nothing of meaning.
- * Inputs are cut into the same blocks on any number of ranks. */
+/* Whole lines with their terminators, which only the input's last line may lack: about
+ * `block_bytes`, and never empty. MR_PADDING_BYTES on either side may be read, but hold nothing of
+ * meaning. Inputs are cut into the same blocks on any number of ranks. */
 struct mr_block {
     uint32_t input;
     uint64_t offset; /* of the first byte, in the input */
@@ -103,7 +103,8 @@ bool mr_task_cancelled(const struct mr_task *task);
 struct mr_partition {
     uint32_t index, count;
     /* With range partitions, keys are at least `start` and less than `end`. The first `start` and
-     * the last `end` are empty, for no bound. Every `start` but the first is a key that exists. */
+     * the last `end` are empty, for no bound. Every other bound is a key that was emitted, or the
+     * first 256 bytes of one. */
     struct slice start, end;
 };
 
@@ -153,7 +154,8 @@ struct mr_job {
     void *state;
 
     bool cr_ends_lines;   /* lines end in LF, CRLF or a bare CR; otherwise only in LF */
-    uint64_t split_bytes; /* the input of one map task; default 4 MiB */
+    uint64_t block_bytes; /* default 1 MiB; rounded up to whole chunks of hdfs-lite */
+    uint64_t split_bytes; /* the input of one map task; default 4 blocks */
 
     enum mr_partitioning partitioning;
     uint32_t partitions;          /* this many, or with ranges at most; zero goes by size */
