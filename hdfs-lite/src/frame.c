@@ -2,40 +2,38 @@
  * short. Its frame is therefore stretched with run-length blocks of zeros, at four bytes each and
  * no work, and cut back before we unpack it. RFC 8878 gives the layout:
  *
- *     magic u32 | descriptor u8 | window u8 | content size u32 | blocks | padding blocks
- *     block:  u24 of (size << 3 | type << 1 | is last) | its bytes, or the one byte of a run */
+ *     magic u32 | descriptor u8 | window u8 | content size u32 | blocks | padding blocks */
 #include "frame.h"
 
 #include <stdlib.h>
 #define ZSTD_STATIC_LINKING_ONLY /* for the switch that compresses literals */
 #include <zstd.h>
 
-#include "base/bytes.h"
 #include "base/memory.h"
+#include "huffman.h"
+#include "zstd_block.h"
 
 enum {
     CONTENT_SIZE_AT = 6,
     HEADER_BYTES = 10,
     DESCRIPTOR = 0x80,       /* a content size of four bytes, and nothing else */
     WINDOW = (18 - 10) << 3, /* 2^18 bytes */
-
-    BLOCK_HEADER_BYTES = 3,
-    BLOCK_LAST = 1,
-    BLOCK_TYPE = 3 << 1,
-    BLOCK_RUN = 1 << 1,
     RUN_BLOCK_BYTES = BLOCK_HEADER_BYTES + 1,
 };
 _Static_assert(DFS_CHUNK_BYTES == 1 << 18, "WINDOW must cover a chunk");
 
-/* In tables of numbers, searching for repeats takes two thirds of zstd's time and saves a third of
- * the bytes. So the default mode searches only in one chunk of PROBE_INTERVAL, and goes on
- * searching for as long as chunks shrink by WORTHY_RATIO. The rest is only Huffman coded. */
-enum { PROBE_INTERVAL = 64, WORTHY_RATIO = 6 };
+/* In tables of numbers, searching for repeats takes most of the time and saves a third of the
+ * bytes. So the default mode searches only one part in PROBE_INTERVAL, and goes on searching for
+ * as long as chunks shrink by WORTHY_RATIO. The rest is only Huffman coded. */
+enum { PROBE_INTERVAL = 128, WORTHY_RATIO = 6, LEVEL_WITHOUT_SEARCH = -1000 };
 
 struct frame_packer {
-    ZSTD_CCtx *searching, *literal; /* the second only in the default mode */
-    int chunks_to_probe;
-    char frame[FRAME_MAX_BYTES];
+    ZSTD_CCtx *searching;
+    /* Only in the default mode. The context takes what the coder declines. */
+    struct huffman *huffman;
+    ZSTD_CCtx *literal;
+    int64_t bytes_to_probe;
+    char frame[HEADER_BYTES + HUFFMAN_MAX_BYTES];
 };
 
 static ZSTD_CCtx *new_context(int level)
@@ -53,7 +51,10 @@ struct frame_packer *dfs_packer_new(int level)
 {
     struct frame_packer *packer = xcalloc(1, sizeof *packer);
     packer->searching = new_context(level ? level : 1);
-    packer->literal = level ? NULL : new_context(-1000);
+    if (!level) {
+        packer->huffman = dfs_huffman_new();
+        packer->literal = new_context(LEVEL_WITHOUT_SEARCH);
+    }
     return packer;
 }
 
@@ -63,54 +64,61 @@ void dfs_packer_free(struct frame_packer *packer)
         return;
     ZSTD_freeCCtx(packer->searching);
     ZSTD_freeCCtx(packer->literal);
+    dfs_huffman_free(packer->huffman);
     free(packer);
 }
 
-static void store_u24(char *at, uint32_t value)
+/* Stretches the blocks that end at `end` by `zeros` bytes, and returns their new end. */
+static char *add_padding(char *block, char *end, size_t zeros)
 {
-    memcpy(at, &value, 3);
-}
-
-static char *last_block(char *block)
-{
-    while (!(*block & BLOCK_LAST)) {
-        uint32_t header = load_u32(block) & 0xffffff;
-        block += BLOCK_HEADER_BYTES + ((header & BLOCK_TYPE) == BLOCK_RUN ? 1 : header >> 3);
-    }
-    return block;
-}
-
-/* Stretches the frame that ends at `end` by `zeros` bytes, and returns its new end. */
-static char *add_padding(char *frame, char *end, size_t zeros)
-{
-    if (zeros)
-        *last_block(frame + HEADER_BYTES) &= ~BLOCK_LAST;
-    while (zeros) {
-        uint32_t run = (uint32_t)MIN(zeros, ZSTD_BLOCKSIZE_MAX);
-        zeros -= run;
-        store_u32(end, run << 3 | BLOCK_RUN | (zeros ? 0 : BLOCK_LAST));
-        end += RUN_BLOCK_BYTES;
+    if (!zeros)
+        return end;
+    while (!(*block & BLOCK_LAST))
+        block = block_next(block);
+    *block &= ~BLOCK_LAST;
+    for (size_t run; zeros; zeros -= run, end += RUN_BLOCK_BYTES) {
+        run = MIN(zeros, BLOCK_MAX_BYTES);
+        block_write_header(end, BLOCK_RUN, run, run == zeros);
+        end[BLOCK_HEADER_BYTES] = 0;
     }
     return end;
+}
+
+/* Returns the size of the blocks. libzstd's header, which has no content size, precedes them. */
+static int64_t compress(ZSTD_CCtx *context, struct slice chunk, char *blocks, struct error *err)
+{
+    size_t size = ZSTD_compress2(context, blocks - CONTENT_SIZE_AT,
+                                 ZSTD_COMPRESSBOUND(DFS_CHUNK_BYTES), chunk.data, chunk.size);
+    if (ZSTD_isError(size))
+        return error_set(err, ERR_IO, "cannot compress: %s", ZSTD_getErrorName(size));
+    return (int64_t)size - CONTENT_SIZE_AT;
+}
+
+static int64_t write_blocks(struct frame_packer *packer, struct slice chunk, char *blocks,
+                            struct error *err)
+{
+    if (packer->huffman && packer->bytes_to_probe > 0) {
+        packer->bytes_to_probe -= (int64_t)chunk.size;
+        size_t size = dfs_huffman_pack(packer->huffman, chunk, blocks);
+        return size ? (int64_t)size : compress(packer->literal, chunk, blocks, err);
+    }
+    int64_t size = compress(packer->searching, chunk, blocks, err);
+    if (size * WORTHY_RATIO > (int64_t)chunk.size)
+        packer->bytes_to_probe = (int64_t)chunk.size * PROBE_INTERVAL;
+    return size;
 }
 
 int dfs_frame_pack(struct frame_packer *packer, struct slice chunk, struct slice *frame,
                    struct error *err)
 {
-    bool search = !packer->literal || packer->chunks_to_probe-- == 0;
-    /* zstd's header lacks the content size, and ours is written over it. */
-    char *start = packer->frame + HEADER_BYTES - CONTENT_SIZE_AT;
-    size_t size = ZSTD_compress2(search ? packer->searching : packer->literal, start,
-                                 ZSTD_COMPRESSBOUND(DFS_CHUNK_BYTES), chunk.data, chunk.size);
-    if (ZSTD_isError(size))
-        return error_set(err, ERR_IO, "cannot compress: %s", ZSTD_getErrorName(size));
-    if (search)
-        packer->chunks_to_probe = size * WORTHY_RATIO <= chunk.size ? 0 : PROBE_INTERVAL - 1;
-
+    char *blocks = packer->frame + HEADER_BYTES;
+    int64_t size = write_blocks(packer, chunk, blocks, err);
+    if (size < 0)
+        return (int)size;
     store_u32(packer->frame, ZSTD_MAGICNUMBER);
     store_u16(packer->frame + sizeof(uint32_t), WINDOW << 8 | DESCRIPTOR);
     store_u32(packer->frame + CONTENT_SIZE_AT, DFS_CHUNK_BYTES);
-    char *end = add_padding(packer->frame, start + size, DFS_CHUNK_BYTES - chunk.size);
+    char *end = add_padding(blocks, blocks + size, DFS_CHUNK_BYTES - chunk.size);
     *frame = slice_of(packer->frame, (size_t)(end - packer->frame));
     return 0;
 }
@@ -130,13 +138,13 @@ void dfs_unpacker_free(struct frame_unpacker *unpacker)
 
 bool dfs_frame_unpack(struct frame_unpacker *unpacker, struct buf *frame, char *out, size_t size)
 {
-    size_t runs = (DFS_CHUNK_BYTES - size + ZSTD_BLOCKSIZE_MAX - 1) / ZSTD_BLOCKSIZE_MAX;
+    size_t runs = (DFS_CHUNK_BYTES - size + BLOCK_MAX_BYTES - 1) / BLOCK_MAX_BYTES;
     if (frame->size < HEADER_BYTES + runs * RUN_BLOCK_BYTES)
         return false;
     if (runs) {
         /* An empty last block takes the padding's place. */
         frame->size -= runs * RUN_BLOCK_BYTES;
-        store_u24(frame->data + frame->size, BLOCK_LAST);
+        block_write_header(frame->data + frame->size, BLOCK_RAW, 0, true);
         frame->size += BLOCK_HEADER_BYTES;
         store_u32(frame->data + CONTENT_SIZE_AT, (uint32_t)size);
     }
