@@ -1,6 +1,6 @@
 pkg_check_modules(UNPACKERS REQUIRED IMPORTED_TARGET libarchive zlib)
 
 isobar_library(jobs
-    PUBLIC isobar::mapreduce
-    PRIVATE isobar::weather PkgConfig::UNPACKERS
+    PUBLIC isobar::mapreduce isobar::query
+    PRIVATE PkgConfig::UNPACKERS
 )

@@ -44,21 +44,45 @@ struct slice schema_key_pattern(enum query_resolution by, wx_stamp stamp)
     return slice_of(shape->pattern, shape->pattern_bytes);
 }
 
-uint64_t schema_key_digits(enum query_resolution by, wx_stamp stamp)
+/* The month of the key before. The next is nearly always in it too, and then needs no calendar. */
+struct known_month {
+    uint64_t digits; /* YYYYMM */
+    wx_day first_day;
+    uint32_t length; /* 0 until there is one */
+};
+
+static struct known_month month_of(int year, int month)
 {
-    struct wx_date date = wx_date_of_day(wx_stamp_day(stamp));
-    int minute = wx_stamp_minute(stamp);
-    uint64_t digits = pack_pair(date.year / 100) << 40 | pack_pair(date.year % 100) << 32 |
-                      pack_pair(date.month) << 24 | pack_pair(date.day) << 16 |
-                      pack_pair(minute / 60) << 8 | pack_pair(minute % 60);
-    return digits >> shape_of(by, stamp)->cut_bits;
+    return (struct known_month){ pack_pair(year / 100) << 16 | pack_pair(year % 100) << 8 |
+                                     pack_pair(month),
+                                 wx_day_of_date((struct wx_date){ year, month, 1 }),
+                                 (uint32_t)wx_days_in_month(year, month) };
+}
+
+void schema_keys_digits(enum query_resolution by, const wx_stamp *stamps, size_t count,
+                        uint64_t *out)
+{
+    struct known_month month = { 0 };
+    int cut_bits = count ? shape_of(by, stamps[0])->cut_bits : 0;
+    for (size_t i = 0; i < count; i++) {
+        wx_day day = wx_stamp_day(stamps[i]);
+        if ((uint32_t)(day - month.first_day) >= month.length) {
+            struct wx_date date = wx_date_of_day(day);
+            month = month_of(date.year, date.month);
+        }
+        int minute = wx_stamp_minute(stamps[i]);
+        out[i] = (month.digits << 24 | pack_pair(day - month.first_day + 1) << 16 |
+                  pack_pair(minute / 60) << 8 | pack_pair(minute % 60)) >>
+                 cut_bits;
+    }
 }
 
 struct slice schema_key(struct slice station, enum query_resolution by, wx_stamp stamp,
                         char room[SCHEMA_KEY_BYTES])
 {
     assert(station.size <= SCHEMA_MAX_STATION_BYTES);
-    uint64_t digits = schema_key_digits(by, stamp);
+    uint64_t digits;
+    schema_keys_digits(by, &stamp, 1, &digits);
     struct store_keys keys = { station, schema_key_pattern(by, stamp), .digits = &digits };
     return store_key_text(&keys, 0, room);
 }
@@ -73,16 +97,21 @@ struct store_range schema_key_range(struct slice station, enum query_resolution 
     return range;
 }
 
-static bool stamp_of_digits(const struct key_shape *shape, uint64_t digits, wx_stamp *out)
+static inline bool stamp_of_digits(const struct key_shape *shape, uint64_t digits,
+                                   struct known_month *month, wx_stamp *out)
 {
     digits = digits << shape->cut_bits | shape->cut_digits;
-    struct wx_date date = { pair_at(digits, 40) * 100 + pair_at(digits, 32), pair_at(digits, 24),
-                            pair_at(digits, 16) };
-    int minute = pair_at(digits, 8) * 60 + pair_at(digits, 0);
-    if (!wx_date_valid(date) || minute >= WX_MINUTES_PER_DAY)
-        return false;
-    *out = wx_stamp_of(wx_day_of_date(date), shape->cut_bits ? WX_WHOLE_DAY : minute);
-    return true;
+    if (digits >> 24 != month->digits) {
+        struct wx_date first = { pair_at(digits, 40) * 100 + pair_at(digits, 32),
+                                 pair_at(digits, 24), 1 };
+        if (!wx_date_valid(first))
+            return false;
+        *month = month_of(first.year, first.month);
+    }
+    int days_before = pair_at(digits, 16) - 1,
+        minute = pair_at(digits, 8) * 60 + pair_at(digits, 0);
+    *out = wx_stamp_of(month->first_day + days_before, shape->cut_bits ? WX_WHOLE_DAY : minute);
+    return (uint32_t)days_before < month->length && minute < WX_MINUTES_PER_DAY;
 }
 
 bool schema_key_parse(struct slice key, enum query_resolution by, struct slice *station,
@@ -93,7 +122,7 @@ bool schema_key_parse(struct slice key, enum query_resolution by, struct slice *
     uint64_t digits;
     *station = slice_cut(&rest, '#');
     return station->size + pattern.size == key.size && store_key_match(key, pattern, &digits) &&
-           stamp_of_digits(shape_of(by, kind), digits, stamp);
+           stamp_of_digits(shape_of(by, kind), digits, &(struct known_month){ 0 }, stamp);
 }
 
 /* The store may find a pattern of its own in the keys, such as one that takes in the id. */
@@ -121,8 +150,9 @@ int schema_batch_stamps(const struct store_batch *batch, enum query_resolution b
                         struct error *err)
 {
     const struct key_shape *shape = shape_of_batch(&batch->keys, by);
+    struct known_month month = { 0 };
     for (size_t row = 0; row < batch->row_count; row++) {
-        if (shape ? !stamp_of_digits(shape, batch->keys.digits[row], &out[row])
+        if (shape ? !stamp_of_digits(shape, batch->keys.digits[row], &month, &out[row])
                   : !stamp_of_text(&batch->keys, row, by, &out[row]))
             return error_set(err, ERR_CORRUPT, "table %s has a row key that is not a time",
                              schema_tables[by].name);

@@ -17,6 +17,7 @@ enum schema_table {
     SCHEMA_STATIONS,
     SCHEMA_SOURCES,
     SCHEMA_SET_ASIDE,
+    SCHEMA_SETTINGS,
     SCHEMA_TABLE_COUNT
 };
 
@@ -26,6 +27,9 @@ extern const struct store_table schema_tables[SCHEMA_TABLE_COUNT];
 #define SCHEMA_INFO "info"
 #define SCHEMA_MEASUREMENTS "measurements"
 #define SCHEMA_QC "qc"
+
+/* The row of `settings` whose info:text holds the thresholds that the tables were built with. */
+#define SCHEMA_THRESHOLDS_KEY "qc"
 
 /* What follows a variable's name in a qualifier: "", "_min", "_max" and "_days". */
 extern const char *const schema_statistic_suffixes[QUERY_STATISTIC_COUNT];
@@ -43,7 +47,8 @@ enum { SCHEMA_MAX_STATION_BYTES = 64, SCHEMA_KEY_BYTES = SCHEMA_MAX_STATION_BYTE
 
 /* Observations have two patterns, for minutes and for whole days; hence the stamp. */
 struct slice schema_key_pattern(enum query_resolution by, wx_stamp stamp);
-uint64_t schema_key_digits(enum query_resolution by, wx_stamp stamp);
+void schema_keys_digits(enum query_resolution by, const wx_stamp *stamps, size_t count,
+                        uint64_t *out); /* all of one pattern */
 struct slice schema_key(struct slice station, enum query_resolution by, wx_stamp stamp,
                         char room[SCHEMA_KEY_BYTES]);
 

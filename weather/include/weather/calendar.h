@@ -40,4 +40,11 @@ static inline int wx_stamp_minute(wx_stamp stamp)
     return (int)(stamp & WX_WHOLE_DAY);
 }
 
+/* Minutes from one stamp to a later one of the same kind. */
+static inline int wx_stamp_gap(wx_stamp from, wx_stamp to)
+{
+    return (wx_stamp_day(to) - wx_stamp_day(from)) * WX_MINUTES_PER_DAY + wx_stamp_minute(to) -
+           wx_stamp_minute(from);
+}
+
 #endif

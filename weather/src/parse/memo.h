@@ -1,0 +1,60 @@
+/* Remembers what short texts mean. Stations, months, hours and flags repeat endlessly, so each is
+ * worked out once, the general way, and found here after that. */
+#ifndef WEATHER_PARSE_MEMO_H
+#define WEATHER_PARSE_MEMO_H
+
+#include "base/bytes.h"
+
+enum { MEMO_KEY_BYTES = 15 };
+
+/* A text's bytes, then zeros, with its length in the last byte. A longer text has no key. */
+struct memo_key {
+    uint64_t low, high;
+};
+
+struct memo_entry {
+    struct memo_key key;
+    uint32_t value;
+    uint32_t era; /* the entry is empty unless this is the memo's */
+};
+
+struct memo {
+    struct memo_entry *entries;
+    uint32_t mask, count, era;
+};
+
+void memo_init(struct memo *memo);
+void memo_release(struct memo *memo);
+void memo_clear(struct memo *memo);
+void memo_add(struct memo *memo, struct memo_key key, uint32_t value);
+
+/* Reads 16 bytes at `text`, whatever its size, which is at most MEMO_KEY_BYTES. */
+static inline struct memo_key memo_key_of(const char *text, size_t size)
+{
+    static const uint8_t window[32] = { 255, 255, 255, 255, 255, 255, 255, 255,
+                                        255, 255, 255, 255, 255, 255, 255, 255 };
+    const uint8_t *keep = window + 16 - size;
+    return (struct memo_key){ load_u64(text) & load_u64(keep),
+                              (load_u64(text + 8) & load_u64(keep + 8)) | (uint64_t)size << 56 };
+}
+
+/* The key's entry, or the empty one where it would go. */
+static inline struct memo_entry *memo_probe(const struct memo *memo, struct memo_key key)
+{
+    uint64_t mixed =
+        (key.low ^ key.low >> 29 ^ key.high * 0x9e3779b97f4a7c15U) * 0xbf58476d1ce4e5b9U;
+    for (uint32_t at = (uint32_t)(mixed >> 40);; at++) {
+        struct memo_entry *entry = &memo->entries[at & memo->mask];
+        if (entry->era != memo->era || !((entry->key.low ^ key.low) | (entry->key.high ^ key.high)))
+            return entry;
+    }
+}
+
+static inline bool memo_find(const struct memo *memo, struct memo_key key, uint32_t *value)
+{
+    const struct memo_entry *entry = memo_probe(memo, key);
+    *value = entry->value;
+    return entry->era == memo->era;
+}
+
+#endif

@@ -1,0 +1,238 @@
+/* Rows are copied as they come, sorted by reference, and then read once, each cell going straight
+ * to the end of its series. The sort is stable, so of two rows for one stamp the later is read
+ * last. Once a row's stamp is in its reference, that word of the copy says how to decode the row.
+ */
+#include "weather/assembler.h"
+
+#include <stdlib.h>
+
+#include "base/cpu.h"
+#include "base/memory.h"
+#include "record/decoder.h"
+#include "record/sort.h"
+
+/* The decoders of one layout, and what they have to read in the station at hand. */
+struct codec {
+    const struct wx_layout *layout;
+    struct decoder decoders[WX_VARIABLE_COUNT];
+    uint32_t slots_seen;
+    size_t rows_seen[WX_SPAN_COUNT];
+};
+
+struct wx_assembler {
+    const struct wx_formats *formats;
+    const struct wx_source *sources;
+    const struct wx_thresholds *thresholds;
+
+    struct slice station;
+    struct wx_facts facts;
+    struct arena *arena;
+    const struct wx_source *last_source;
+    struct codec *codecs; /* kept from station to station, as most need the same */
+    size_t codec_count, codecs_made, codec_capacity;
+    uint32_t *words;
+    size_t word_count, word_capacity;
+    row_ref *refs;
+    size_t ref_count, ref_capacity;
+    bool is_sorted;
+};
+
+struct wx_assembler *wx_assembler_new(const struct wx_formats *formats,
+                                      const struct wx_source *sources,
+                                      const struct wx_thresholds *thresholds)
+{
+    struct wx_assembler *assembler = xcalloc(1, sizeof *assembler);
+    assembler->formats = formats;
+    assembler->sources = sources;
+    assembler->thresholds = thresholds;
+    return assembler;
+}
+
+void wx_assembler_free(struct wx_assembler *assembler)
+{
+    if (!assembler)
+        return;
+    free(assembler->codecs);
+    free(assembler->words);
+    free(assembler->refs);
+    free(assembler);
+}
+
+uint32_t wx_run_source(struct slice run)
+{
+    return load_u32(run.data);
+}
+
+void wx_assembler_start(struct wx_assembler *assembler, struct slice station,
+                        const struct wx_facts *known, struct arena *arena)
+{
+    assembler->station = station;
+    assembler->facts = *known;
+    assembler->arena = arena;
+    assembler->last_source = NULL;
+    assembler->codec_count = assembler->word_count = assembler->ref_count = 0;
+    assembler->is_sorted = true;
+}
+
+/* Makes the last codec one for this layout. */
+static void use_layout(struct wx_assembler *assembler, const struct wx_layout *layout)
+{
+    if (assembler->codec_count && assembler->codecs[assembler->codec_count - 1].layout == layout)
+        return;
+    ARRAY_RESERVE(assembler->codecs, assembler->codec_capacity, assembler->codec_count + 1);
+    struct codec *codec = &assembler->codecs[assembler->codec_count++];
+    if (assembler->codec_count > assembler->codecs_made || codec->layout != layout)
+        for (int slot = 0; slot < layout->slot_count; slot++)
+            decoder_init(&codec->decoders[slot], &layout->slots[slot],
+                         assembler->formats->of[layout->format], assembler->thresholds);
+    assembler->codecs_made = MAX(assembler->codecs_made, assembler->codec_count);
+    codec->layout = layout;
+    codec->slots_seen = 0;
+    codec->rows_seen[WX_TIMED] = codec->rows_seen[WX_DAILY] = 0;
+}
+
+/* A source's first run of the station has its first row, which is the one that describes it. */
+static int meet_source(struct wx_assembler *assembler, const struct wx_source *source,
+                       struct slice row_facts, struct error *err)
+{
+    struct wx_facts facts = source->facts;
+    if (!slice_equal(source->station, assembler->station))
+        memset(facts.of, 0, DESCRIPTION_COUNT * sizeof *facts.of);
+    struct reader in = reader_of(arena_copy(assembler->arena, row_facts));
+    struct wx_facts described = wx_facts_read(&in);
+    TRY(wx_facts_merge(&facts, &described, err));
+    TRY(wx_facts_merge(&assembler->facts, &facts, err));
+    use_layout(assembler, source->layout);
+    assembler->last_source = source;
+    return 0;
+}
+
+/* Makes a reference to each row from `word` on. */
+static void index_rows(struct wx_assembler *assembler, size_t word)
+{
+    uint32_t *words = assembler->words, index = (uint32_t)assembler->codec_count - 1, headers = 0;
+    row_ref *first = assembler->refs + assembler->ref_count, *ref = first;
+    row_ref previous = assembler->ref_count ? first[-1] : 0;
+    size_t daily = 0;
+    bool is_sorted = true;
+    for (size_t end = assembler->word_count; word < end; word += row_words(words[word + 1])) {
+        *ref = row_ref_of(words[word], (uint32_t)word);
+        is_sorted &= previous <= *ref;
+        previous = *ref++;
+        daily += wx_stamp_span(words[word]);
+        headers |= words[word + 1];
+        words[word] = index;
+    }
+    struct codec *codec = &assembler->codecs[index];
+    codec->slots_seen |= row_slots(headers);
+    codec->rows_seen[WX_DAILY] += daily;
+    codec->rows_seen[WX_TIMED] += (size_t)(ref - first) - daily;
+    assembler->ref_count += (size_t)(ref - first);
+    assembler->is_sorted &= is_sorted;
+}
+
+int wx_assembler_add(struct wx_assembler *assembler, struct slice run, struct error *err)
+{
+    const struct wx_source *source = &assembler->sources[wx_run_source(run)];
+    struct slice facts = slice_of(run.data + RUN_HEADER_BYTES, load_u32(run.data + WORD_BYTES));
+    if (source != assembler->last_source)
+        TRY(meet_source(assembler, source, facts, err));
+
+    struct slice rows = slice_skip(run, RUN_HEADER_BYTES + facts.size);
+    size_t first = assembler->word_count, count = rows.size / WORD_BYTES;
+    if (count == 0)
+        return 0;
+    if (first + count > UINT32_MAX)
+        return error_set(err, ERR_LIMIT, "one load can give a station at most 16 GiB of rows");
+    ARRAY_RESERVE(assembler->words, assembler->word_capacity, first + count);
+    ARRAY_RESERVE(assembler->refs, assembler->ref_capacity,
+                  assembler->ref_count + count / ROW_HEADER_WORDS);
+    memcpy(assembler->words + first, rows.data, rows.size);
+    assembler->word_count += count;
+    index_rows(assembler, first);
+    return 0;
+}
+
+/* Makes each series large enough for every row that could give it a cell. */
+static void allocate_series(const struct wx_assembler *assembler, struct wx_record *out)
+{
+    for (int span = 0; span < WX_SPAN_COUNT; span++) {
+        size_t capacity[WX_VARIABLE_COUNT] = { 0 };
+        for (const struct codec *codec = assembler->codecs;
+             codec < assembler->codecs + assembler->codec_count; codec++)
+            for (uint32_t slots = codec->slots_seen; slots; slots &= slots - 1)
+                capacity[codec->decoders[__builtin_ctz(slots)].series] += codec->rows_seen[span];
+        for (int id = 0; id < WX_VARIABLE_COUNT; id++)
+            if (capacity[id])
+                out->series[span][id] = wx_series_new(capacity[id], assembler->arena);
+    }
+}
+
+/* Offers the cells in `slots` the general way. Returns how many clash. */
+static uint64_t offer_cells(const struct codec *codec, const cell *cells, uint32_t slots,
+                            uint32_t row, struct wx_series *series)
+{
+    uint64_t clashes = 0;
+    for (const cell *tail = cells + __builtin_popcount(slots); slots; slots &= slots - 1, cells++) {
+        const struct decoder *decoder = &codec->decoders[__builtin_ctz(slots)];
+        struct decimal number = { cell_digits(*cells), cell_tag(*cells) };
+        enum wx_mark mark = WX_PLAIN;
+        if (cell_tag(*cells) == CELL_WIDE) {
+            number = (struct decimal){ load_i64(tail), wide_cell_scale(*cells) };
+            mark = wide_cell_mark(*cells);
+            tail += 2;
+        }
+        wx_value value;
+        if (decoder_read_usual(decoder, *cells, &value) ||
+            decoder_read(decoder, number, &value, &mark))
+            clashes += wx_series_offer(&series[decoder->series], row, value, mark);
+    }
+    return clashes;
+}
+
+static void read_rows(const struct wx_assembler *assembler, const row_ref *refs,
+                      struct wx_record *out, struct wx_merge_counts *counts)
+{
+    uint32_t row = UINT32_MAX;
+    wx_stamp previous = UINT32_MAX;
+    for (const row_ref *ref = refs, *end = refs + assembler->ref_count; ref < end; ref++) {
+        const uint32_t *words = assembler->words + (uint32_t)*ref;
+        const struct codec *codec = &assembler->codecs[words[0]];
+        const cell *cells = words + ROW_HEADER_WORDS;
+        uint32_t slots = row_slots(words[1]);
+        wx_stamp stamp = row_ref_stamp(*ref);
+        struct wx_series *series = out->series[wx_stamp_span(stamp)];
+
+        if (LIKELY(stamp != previous)) {
+            out->stamps[++row] = previous = stamp;
+            for (; slots; slots &= slots - 1, cells++) {
+                const struct decoder *decoder = &codec->decoders[__builtin_ctz(slots)];
+                wx_value value;
+                if (UNLIKELY(!decoder_read_usual(decoder, *cells, &value)))
+                    break;
+                wx_series_append(&series[decoder->series], row, value);
+            }
+        } else {
+            counts->duplicates += !layout_has(codec->layout, ROLE_ELEMENT);
+        }
+        if (UNLIKELY(slots))
+            counts->clashes += offer_cells(codec, cells, slots, row, series);
+    }
+    out->row_count = (uint32_t)(row + 1);
+}
+
+void wx_assembler_finish(struct wx_assembler *assembler, struct wx_record *out,
+                         struct wx_merge_counts *counts)
+{
+    *out = (struct wx_record){
+        .facts = assembler->facts,
+        .stamps = ARENA_ARRAY(assembler->arena, wx_stamp, assembler->ref_count),
+    };
+    allocate_series(assembler, out);
+    const row_ref *refs =
+        assembler->is_sorted
+            ? assembler->refs
+            : row_refs_sort(assembler->refs, assembler->ref_count, assembler->arena);
+    read_rows(assembler, refs, out, counts);
+    out->day_rule = wx_record_day_rule(out);
+}
