@@ -11,7 +11,7 @@ struct wx_limits {
     wx_value min, max;
     wx_value flat_values, flat_days, flat_exempt_below, flat_exempt_above;
     wx_value spike;
-    wx_value outlier_deviations, outlier_distance, outlier_gross, suspect_above;
+    wx_value outlier_deviations, outlier_distance, outlier_alone, outlier_gross, suspect_above;
     wx_value step[WX_STEP_INTERVALS]; /* within 1, 2, 3, 6 and 12 hours */
     wx_value tolerance;               /* of the consistency tests that judge this variable */
 };

@@ -7,7 +7,7 @@
 
 enum { FIRST_ENTRIES = 256, SPARSE_ENTRIES = 1 << 14, MAX_ENTRIES = 1 << 19 };
 
-static void allocate(struct memo *memo, uint32_t entries)
+static void allocate(struct memo *memo, size_t entries)
 {
     *memo = (struct memo){ xcalloc(entries, sizeof *memo->entries), entries - 1, 0, 1 };
 }
@@ -39,7 +39,7 @@ static void grow(struct memo *memo)
 {
     struct memo old = *memo;
     allocate(memo, 2 * (old.mask + 1));
-    for (uint32_t i = 0; i <= old.mask; i++)
+    for (size_t i = 0; i <= old.mask; i++)
         if (old.entries[i].era == old.era)
             insert(memo, old.entries[i].key, old.entries[i].value);
     memo_release(&old);
@@ -47,7 +47,7 @@ static void grow(struct memo *memo)
 
 void memo_add(struct memo *memo, struct memo_key key, uint32_t value)
 {
-    uint32_t entries = memo->mask + 1;
+    size_t entries = memo->mask + 1;
     if (memo->count >= entries / (entries < SPARSE_ENTRIES ? 16 : 2)) {
         if (entries < MAX_ENTRIES)
             grow(memo);

@@ -20,7 +20,8 @@ struct memo_entry {
 
 struct memo {
     struct memo_entry *entries;
-    uint32_t mask, count, era;
+    size_t mask, count;
+    uint32_t era;
 };
 
 void memo_init(struct memo *memo);
@@ -43,7 +44,7 @@ static inline struct memo_entry *memo_probe(const struct memo *memo, struct memo
 {
     uint64_t mixed =
         (key.low ^ key.low >> 29 ^ key.high * 0x9e3779b97f4a7c15U) * 0xbf58476d1ce4e5b9U;
-    for (uint32_t at = (uint32_t)(mixed >> 40);; at++) {
+    for (size_t at = mixed >> 40;; at++) {
         struct memo_entry *entry = &memo->entries[at & memo->mask];
         if (entry->era != memo->era || !((entry->key.low ^ key.low) | (entry->key.high ^ key.high)))
             return entry;

@@ -9,6 +9,7 @@
 #ifndef WEATHER_PARSE_STATE_H
 #define WEATHER_PARSE_STATE_H
 
+#include "base/cpu.h"
 #include "format/layout.h"
 #include "parse/runs.h"
 #include "parse/tokens.h"
@@ -63,18 +64,18 @@ struct wx_parser {
 
 enum { MONTH_LENGTH_BITS = 5 };
 
-static inline bool line_has(const struct line *line, int position)
+static ALWAYS_INLINE bool line_has(const struct line *line, int position)
 {
     return line->filled >> position & 1;
 }
 
 /* The token at a position that has one. */
-static inline size_t line_token(const struct line *line, int position)
+static ALWAYS_INLINE size_t line_token(const struct line *line, int position)
 {
     return (size_t)__builtin_popcountll(line->filled & ((UINT64_C(1) << position) - 1));
 }
 
-static inline struct slice line_text(const struct line *line, int position)
+static ALWAYS_INLINE struct slice line_text(const struct line *line, int position)
 {
     if (!line_has(line, position))
         return slice_of(line->text, 0);
@@ -112,8 +113,8 @@ const char *keys_read_stamp(struct wx_parser *parser, const struct line *line, w
 
 /* Their fast halves, which succeed if the memos have the answer. */
 
-static inline bool keys_recall_station(const struct wx_parser *parser, const struct line *line,
-                                       uint32_t *station)
+static ALWAYS_INLINE bool keys_recall_station(const struct wx_parser *parser,
+                                              const struct line *line, uint32_t *station)
 {
     *station = parser->only_station;
     if (!layout_has(&parser->layout, ROLE_STATION))
@@ -123,14 +124,14 @@ static inline bool keys_recall_station(const struct wx_parser *parser, const str
            memo_find(&parser->stations, memo_key_of(text.data, text.size), station);
 }
 
-static inline struct memo_key month_key(const struct date_shape *shape, const char *date)
+static ALWAYS_INLINE struct memo_key month_key(const struct date_shape *shape, const char *date)
 {
     return (struct memo_key){ load_u64(date) & shape->without_day.low,
                               load_u64(date + 8) & shape->without_day.high };
 }
 
-static inline bool keys_recall_stamp(const struct wx_parser *parser, const struct line *line,
-                                     wx_stamp *stamp)
+static ALWAYS_INLINE bool keys_recall_stamp(const struct wx_parser *parser, const struct line *line,
+                                            wx_stamp *stamp)
 {
     const struct date_shape *shape = &parser->date_shape;
     struct slice date = line_text(line, parser->layout.roles[ROLE_DATE]);

@@ -1,22 +1,68 @@
 /* Tests of one variable against another. */
 #include "qc/tests.h"
 
+#include <stdlib.h>
+
 #include "record/cursor.h"
 
-/* Neither can be above the temperature. They are the harder to measure, so they take the blame. */
-static void test_below_temperature(struct inspection *inspection, enum wx_span span,
-                                   enum wx_variable_id id)
+enum { CLOSE_MINUTES = 3 * 60 };
+
+/* Cells from `first` to `last` of one series. */
+struct spell {
+    const struct subject *subject;
+    size_t first, last;
+};
+
+/* How far a spell lies above the readings just before and after it; only close ones count, since
+ * the day's own cycle is no evidence. */
+static wx_value rise_of(const struct inspection *inspection, const struct spell *spell)
 {
-    struct subject moist = subject_of(inspection, span, id);
-    struct cursor dry = cursor_of(&inspection->record->series[span][WX_TEMPERATURE]);
-    for (size_t i = 0; i < moist.series->count; i++)
-        if (cursor_find_row(&dry, moist.series->rows[i]) &&
-            moist.series->values[i] > cursor_value(&dry) + moist.limits->tolerance)
-            report(inspection, &moist, i, WX_TEST_CONSISTENCY, FAILED);
+    const struct wx_series *series = spell->subject->series;
+    wx_value rise = 0;
+    if (spell->first > 0 &&
+        gap_between(inspection, series, spell->first - 1, spell->first) <= CLOSE_MINUTES)
+        rise += series->values[spell->first] - series->values[spell->first - 1];
+    if (spell->last + 1 < series->count &&
+        gap_between(inspection, series, spell->last, spell->last + 1) <= CLOSE_MINUTES)
+        rise += series->values[spell->last] - series->values[spell->last + 1];
+    return rise;
+}
+
+static bool goes_on(const struct spell *moist, const struct spell *dry)
+{
+    const struct wx_series *m = moist->subject->series, *d = dry->subject->series;
+    size_t i = moist->last + 1, j = dry->last + 1;
+    return i < m->count && j < d->count && m->rows[i] == d->rows[j] &&
+           m->values[i] > d->values[j] + moist->subject->limits->tolerance;
+}
+
+/* A wet bulb or a dew point cannot be above the temperature. They are the harder to measure, so
+ * they take the blame for a spell of that, unless it is the temperature that has dropped into it.
+ */
+void test_below_temperature(struct inspection *inspection, enum wx_span span,
+                            enum wx_variable_id id)
+{
+    struct subject moist = subject_of(inspection, span, id),
+                   dry = subject_of(inspection, span, WX_TEMPERATURE);
+    struct cursor temperature = cursor_of(dry.series);
+    const struct wx_series series = *moist.series;
+    const wx_value tolerance = moist.limits->tolerance;
+    for (size_t i = 0; i < series.count; i++) {
+        if (!cursor_find_row(&temperature, series.rows[i]) ||
+            series.values[i] <= cursor_value(&temperature) + tolerance)
+            continue;
+        struct spell above = { &moist, i, i }, below = { &dry, temperature.at, temperature.at };
+        for (; goes_on(&above, &below); below.last++)
+            i = ++above.last;
+        const struct spell *culprit =
+            -rise_of(inspection, &below) > llabs(rise_of(inspection, &above)) ? &below : &above;
+        for (size_t at = culprit->first; at <= culprit->last; at++)
+            report(inspection, culprit->subject, at, WX_TEST_CONSISTENCY, FAILED);
+    }
 }
 
 /* There is no telling which of the two is wrong. INMET files a day's on different rows. */
-static void test_extremes_in_order(struct inspection *inspection, enum wx_span span)
+void test_extremes_in_order(struct inspection *inspection, enum wx_span span)
 {
     const struct wx_record *record = inspection->record;
     struct subject high = subject_of(inspection, span, WX_MAX_TEMP),
@@ -31,15 +77,6 @@ static void test_extremes_in_order(struct inspection *inspection, enum wx_span s
             report(inspection, &high, i, WX_TEST_CONSISTENCY, FAILED);
             report(inspection, &low, lows.at, WX_TEST_CONSISTENCY, FAILED);
         }
-    }
-}
-
-void test_impossible_pairs(struct inspection *inspection)
-{
-    for (int span = 0; span < WX_SPAN_COUNT; span++) {
-        test_below_temperature(inspection, span, WX_WET_BULB_TEMP);
-        test_below_temperature(inspection, span, WX_DEW_POINT);
-        test_extremes_in_order(inspection, span);
     }
 }
 

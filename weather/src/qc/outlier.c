@@ -101,7 +101,8 @@ static void judge(struct inspection *inspection, const struct subject *subject,
             distance < climate->deviation * (double)limits->outlier_deviations / WX_ONE)
             continue;
         bool is_gross = limits->outlier_gross && distance >= (double)limits->outlier_gross;
-        bool is_alone = limits->spike && !is_borne_out(inspection, series, i, climate->mean);
+        bool is_alone = limits->outlier_alone && distance >= (double)limits->outlier_alone &&
+                        !is_borne_out(inspection, series, i, climate->mean);
         report(inspection, subject, i, WX_TEST_OUTLIER, is_gross || is_alone ? FAILED : SUSPECT);
     }
 }

@@ -19,17 +19,17 @@ static void move_cells(struct wx_series *series, size_t to, size_t from, size_t 
     memmove(series->values + to, series->values + from, count * sizeof *series->values);
 }
 
-/* Removes the values that failed in the findings from `first` on, which are in order of row
+/* Removes the values that failed since the last call, whose findings are in order of row
  * within each series. */
-static void remove_failed(struct inspection *inspection, size_t first)
+static void remove_failed(struct inspection *inspection)
 {
     struct progress {
         size_t kept, next;
     } all[WX_SPAN_COUNT * WX_VARIABLE_COUNT];
     uint64_t shortened = 0;
 
-    for (size_t f = first; f < inspection->findings->count; f++) {
-        const struct wx_finding *finding = &inspection->findings->of[f];
+    while (inspection->settled < inspection->findings->count) {
+        const struct wx_finding *finding = &inspection->findings->of[inspection->settled++];
         if (!finding->failed)
             continue;
         struct wx_series *series = series_of(inspection->record, finding);
@@ -93,9 +93,8 @@ static void test_series(struct inspection *inspection, const struct subject *sub
 {
     static series_test *const tests[] = { report_marks, test_flat_line, test_spike, test_outlier };
     for (size_t t = 0; t < COUNT_OF(tests) && subject->series->count; t++) {
-        size_t first = inspection->findings->count;
         tests[t](inspection, subject);
-        remove_failed(inspection, first);
+        remove_failed(inspection);
     }
 }
 
@@ -108,6 +107,7 @@ void wx_qc_run(struct wx_record *record, const struct wx_thresholds *thresholds,
         months_of(record->stamps, record->row_count, scratch),
         shortest_gap(record),
         findings,
+        0,
     };
     findings->count = 0;
     for (int span = 0; span < WX_SPAN_COUNT; span++) {
@@ -117,9 +117,13 @@ void wx_qc_run(struct wx_record *record, const struct wx_thresholds *thresholds,
         }
     }
 
-    size_t first = findings->count;
-    test_impossible_pairs(&inspection);
-    remove_failed(&inspection, first);
+    for (int span = 0; span < WX_SPAN_COUNT; span++) {
+        test_below_temperature(&inspection, span, WX_WET_BULB_TEMP);
+        remove_failed(&inspection);
+        test_below_temperature(&inspection, span, WX_DEW_POINT);
+        test_extremes_in_order(&inspection, span);
+        remove_failed(&inspection);
+    }
     test_unlikely_pairs(&inspection);
     for (int id = 0; id < WX_VARIABLE_COUNT; id++) {
         struct subject subject = subject_of(&inspection, WX_TIMED, id);

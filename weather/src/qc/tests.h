@@ -12,6 +12,7 @@ struct inspection {
     struct months months;
     int shortest_gap; /* in minutes, between readings */
     struct wx_findings *findings;
+    size_t settled; /* findings whose values have left their series, if they failed */
 };
 
 /* One series under test. */
@@ -54,8 +55,10 @@ void test_spike(struct inspection *inspection, const struct subject *subject);
 void test_step(struct inspection *inspection, const struct subject *subject);
 void test_outlier(struct inspection *inspection, const struct subject *subject);
 
-/* These compare variables: the first fails the impossible, the second suspects the unlikely. */
-void test_impossible_pairs(struct inspection *inspection);
+/* These compare variables. Two fail the impossible, and the last suspects the unlikely. */
+void test_below_temperature(struct inspection *inspection, enum wx_span span,
+                            enum wx_variable_id id);
+void test_extremes_in_order(struct inspection *inspection, enum wx_span span);
 void test_unlikely_pairs(struct inspection *inspection);
 
 #endif

@@ -27,6 +27,7 @@ static const struct key {
     KEY(spike),
     KEY(outlier_deviations),
     KEY(outlier_distance),
+    KEY(outlier_alone),
     KEY(outlier_gross),
     KEY(suspect_above),
     KEY(step),

@@ -11,6 +11,8 @@
 #include "record/decoder.h"
 #include "record/sort.h"
 
+enum { PREFETCH_ROWS = 12 };
+
 /* The decoders of one layout, and what they have to read in the station at hand. */
 struct codec {
     const struct wx_layout *layout;
@@ -196,6 +198,8 @@ static void read_rows(const struct wx_assembler *assembler, const row_ref *refs,
     uint32_t row = UINT32_MAX;
     wx_stamp previous = UINT32_MAX;
     for (const row_ref *ref = refs, *end = refs + assembler->ref_count; ref < end; ref++) {
+        if (ref + PREFETCH_ROWS < end) /* sorted rows lie all over the copy */
+            __builtin_prefetch(assembler->words + (uint32_t)ref[PREFETCH_ROWS] + ROW_HEADER_WORDS);
         const uint32_t *words = assembler->words + (uint32_t)*ref;
         const struct codec *codec = &assembler->codecs[words[0]];
         const cell *cells = words + ROW_HEADER_WORDS;

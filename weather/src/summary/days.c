@@ -281,11 +281,14 @@ static struct wx_series gather(const wx_value *days, size_t count, wx_value unwa
 {
     struct wx_series series = { .rows = ARENA_ARRAY(arena, uint32_t, count),
                                 .values = ARENA_ARRAY(arena, wx_value, count) };
+    size_t kept = 0;
     for (uint32_t day = 0; day < count; day++) {
-        series.rows[series.count] = day;
-        series.values[series.count] = days[day];
-        series.count += (days[day] != WX_NO_VALUE) & (days[day] != unwanted);
+        wx_value value = days[day];
+        series.rows[kept] = day;
+        series.values[kept] = value;
+        kept += (value != WX_NO_VALUE) & (value != unwanted);
     }
+    series.count = kept;
     return series;
 }
 
