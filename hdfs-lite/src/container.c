@@ -5,11 +5,12 @@
 #include "base/memory.h"
 #include "hdf5_driver.h"
 #include "node.h"
+#include "syncer.h"
 
 enum {
     FORMAT_VERSION = 1,
     ZSTD_FILTER = 32015, /* as registered with the HDF Group */
-    WRITE_BACK_BYTES = 4 << 20,
+    SYNC_STEP_BYTES = 8 << 20,
 };
 
 struct container_writer {
@@ -19,7 +20,8 @@ struct container_writer {
     struct arena names;
     struct container_row *rows;
     size_t row_count, row_capacity;
-    uint64_t written_back_bytes;
+    struct syncer syncer;
+    uint64_t nudged_at_bytes;
 };
 
 /* The outcome of some HDF5 calls. A failure of the disk explains any of theirs. */
@@ -86,9 +88,9 @@ int64_t dfs_container_append(struct container_writer *writer, struct container_r
     row.name = arena_copy(&writer->names, slice_from(row.name)).data;
     ARRAY_RESERVE(writer->rows, writer->row_capacity, writer->row_count + 1);
     writer->rows[writer->row_count++] = row;
-    if (sink->size_bytes - writer->written_back_bytes >= WRITE_BACK_BYTES) {
-        sink->fs->start_sync(sink->file);
-        writer->written_back_bytes = sink->size_bytes;
+    if (sink->size_bytes - writer->nudged_at_bytes >= SYNC_STEP_BYTES) {
+        dfs_syncer_nudge(&writer->syncer, sink->fs, sink->file);
+        writer->nudged_at_bytes = sink->size_bytes;
     }
     return (int64_t)sink->data_offset;
 }
@@ -138,6 +140,7 @@ int dfs_container_seal(struct container_writer *writer, struct container *out, s
 int dfs_container_sync(struct container_writer *writer, struct error *err)
 {
     struct hdf5_sink *sink = &writer->sink;
+    TRY(dfs_syncer_wait(&writer->syncer, err));
     int rc = vfs_close_after(sink->fs, sink->file, sink->fs->sync(sink->file, err), err);
     sink->file = NULL;
     return rc < 0 ? rc : vfs_sync_parent(sink->fs, writer->path, err);
@@ -149,6 +152,8 @@ void dfs_container_close(struct container_writer *writer)
         return;
     if (writer->file > 0)
         H5Fclose(writer->file);
+    struct error ignored;
+    dfs_syncer_wait(&writer->syncer, &ignored);
     dfs_drop_file(writer->sink.fs, writer->sink.file);
     arena_release(&writer->names);
     free(writer->rows);

@@ -1,6 +1,5 @@
 /* A writer fills one container at a time on a volume of its own node, and copies it to the other
- * volumes when it is full. The container is synced only when the next one is full too, by when the
- * disk has long caught up, so the writer seldom waits for it. */
+ * volumes when it is full. */
 #include <stdlib.h>
 
 #include "base/memory.h"
@@ -24,7 +23,7 @@ struct dfs_writer {
     uint64_t container_count;
     struct buf receipt;
 
-    struct container_writer *filling, *unsynced;
+    struct container_writer *filling;
     struct container container; /* the one being filled */
     const struct mount *mount;
     size_t row_count;
@@ -101,21 +100,10 @@ static int begin_container(struct dfs_writer *writer, struct error *err)
     return rc;
 }
 
-static int sync_previous(struct dfs_writer *writer, struct error *err)
-{
-    int rc = writer->unsynced ? dfs_container_sync(writer->unsynced, err) : 0;
-    dfs_container_close(writer->unsynced);
-    writer->unsynced = NULL;
-    return rc;
-}
-
 static int end_container(struct dfs_writer *writer, struct error *err)
 {
     const struct dfs *dfs = writer->dfs;
-    TRY(sync_previous(writer, err));
     TRY(dfs_container_seal(writer->filling, &writer->container, err));
-    writer->unsynced = writer->filling;
-    writer->filling = NULL;
 
     TRY(check_volumes(dfs, err));
     while (writer->container.replica_count < dfs->catalog.settings.replicas) {
@@ -123,6 +111,9 @@ static int end_container(struct dfs_writer *writer, struct error *err)
         TRY(dfs_replica_copy(dfs, &writer->container, writer->mount, target, err));
         add_replica(writer, target);
     }
+    TRY(dfs_container_sync(writer->filling, err));
+    dfs_container_close(writer->filling);
+    writer->filling = NULL;
     dfs_receipt_add_container(&writer->receipt, &writer->container);
     return 0;
 }
@@ -161,7 +152,6 @@ int dfs_writer_flush(struct dfs_writer *writer, struct buf *receipt, struct erro
 {
     if (writer->filling)
         TRY(end_container(writer, err));
-    TRY(sync_previous(writer, err));
     buf_add(receipt, buf_slice(&writer->receipt));
     writer->receipt.size = 0;
     return 0;
@@ -182,7 +172,6 @@ void dfs_writer_close(struct dfs_writer *writer)
     if (!writer)
         return;
     dfs_container_close(writer->filling);
-    dfs_container_close(writer->unsynced);
     bool committed = is_all_committed(writer);
     dfs_lease_release(writer->dfs, &writer->lease);
     if (!committed)
