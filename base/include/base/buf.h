@@ -34,6 +34,13 @@ static inline void buf_add(struct buf *buf, struct slice bytes)
     buf_append(buf, bytes.data, bytes.size);
 }
 
+/* Replaces the contents with bytes from elsewhere. */
+static inline void buf_set(struct buf *buf, struct slice bytes)
+{
+    buf->size = 0;
+    buf_add(buf, bytes);
+}
+
 static inline void buf_add_text(struct buf *buf, const char *text)
 {
     buf_append(buf, text, strlen(text));

@@ -43,6 +43,15 @@ static inline bool slice_equal(struct slice a, struct slice b)
     return a.size == b.size && slice_starts_with(a, b);
 }
 
+/* How many bytes the two have in common at their start. */
+static inline size_t slice_common_prefix(struct slice a, struct slice b)
+{
+    size_t count = 0;
+    while (count < a.size && count < b.size && a.data[count] == b.data[count])
+        count++;
+    return count;
+}
+
 /* What follows the first `count` bytes, which must exist. */
 static inline struct slice slice_skip(struct slice s, size_t count)
 {

@@ -7,7 +7,7 @@
 
 enum {
     STORE_BATCH_ROWS = 256,       /* the most in a batch that is read; any number may be written */
-    STORE_MAX_PATTERN_BYTES = 32, /* with 1 to 16 digits */
+    STORE_MAX_PATTERN_BYTES = 32, /* with 1 to 15 digits */
 };
 
 /* Row keys in strictly ascending order, in one of two forms.

@@ -49,6 +49,10 @@ int store_list_regions(struct store_view *view, const char *table, const struct 
 /* NULL if there is no such table. */
 const struct store_table *store_find_table(struct store_view *view, const char *name);
 
+/* The same, failing with "Unknown table t!". */
+int store_require_table(struct store_view *view, const char *name, const struct store_table **out,
+                        struct error *err);
+
 int store_create_namespace(struct store *store, const char *name, struct error *err);
 int store_drop_namespace(struct store *store, const char *name, struct error *err); /* if empty */
 

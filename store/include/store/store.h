@@ -23,7 +23,7 @@
 /* Zero means the default. */
 struct store_options {
     struct vfs *fs;          /* the system's files */
-    size_t memstore_bytes;   /* flush once recent writes take this much memory: 64 MiB */
+    size_t memstore_bytes;   /* flush once recent writes take this much memory: 32 MiB */
     uint64_t region_bytes;   /* split a region larger than this: 256 MiB */
     uint32_t block_bytes;    /* of a block in the general layout: 4 KiB */
     uint32_t block_rows;     /* of a packed block: STORE_BATCH_ROWS, which is also the most */

@@ -1,0 +1,70 @@
+/* A store's handle, and how it follows and changes what is on disk.
+ *
+ *   FOLDER/MANIFEST   names everything that counts      FOLDER/data/   HFiles, the log,
+ *   FOLDER/LOCK       held for each commit                             and leases (sweep.h)
+ *
+ * Readers lock no file. They catch up with the log and then confirm that the manifest is still
+ * the same, which proves that the two belong together. */
+#ifndef STORE_STATE_H
+#define STORE_STATE_H
+
+#include "log.h"
+#include "store/store.h"
+#include "table.h"
+
+/* What one process knows of the store. A zeroed one knows nothing. */
+struct state {
+    struct manifest *manifest;
+    struct memstore *memstore;
+    uint64_t memstore_count; /* of its entries that are committed */
+    struct log log;
+};
+
+struct store {
+    struct store_options options;
+    char *folder, *manifest_path, *data_folder;
+
+    /* While `is_locked`, the state is current, and only the lock's holder changes it. */
+    pthread_mutex_t state_mutex;
+    struct state state;
+    bool is_locked;
+
+    /* For the holder of the commit lock. */
+    pthread_mutex_t commit_mutex;
+    struct vfs_file *lock_file;
+    uint64_t durable_sequence; /* of the last manifest known to have reached the disk */
+    uint64_t written_log_id;
+
+    /* Writes that wait for their turn; see group.c. */
+    pthread_mutex_t queue_mutex;
+    pthread_cond_t queue_changed;
+    struct write_request *queue_head, *queue_tail;
+};
+
+int state_refresh(const struct store *store, struct state *state, struct error *err);
+void state_release(struct state *state);
+
+/* Starts the state's log and memstore afresh, to be replayed by the next refresh. */
+void state_forget_log(struct state *state);
+
+/* Takes over a manifest whose files are mapped. */
+void state_adopt(struct state *state, struct manifest *manifest);
+
+static inline uint64_t state_sequence(const struct state *state)
+{
+    return state->manifest->sequence + state->log.record_count;
+}
+
+static inline int64_t state_last_timestamp(const struct state *state)
+{
+    int64_t logged = state->log.last_timestamp, committed = state->manifest->last_timestamp;
+    return logged > committed ? logged : committed;
+}
+
+/* The store's clock: the time, but later than `last`. */
+int64_t store_next_timestamp(const struct store *store, int64_t last);
+
+/* Not 0, and in practice never the same twice. */
+uint64_t random_id(void);
+
+#endif
