@@ -1,0 +1,35 @@
+/* What the REST and Thrift gateways share. Any thread may use it. */
+#ifndef SERVER_GATEWAY_H
+#define SERVER_GATEWAY_H
+
+#include "base/arena.h"
+#include "store/store.h"
+
+/* Where regions are said to live. */
+#define GATEWAY_SERVER_NAME "isobar"
+
+struct gateway {
+    struct store *store;
+    struct scanners *scanners;
+    bool allow_writes;
+};
+
+/* To be called before any change. */
+int gateway_check_writable(const struct gateway *gateway, struct error *err);
+
+/* To be called before adding to a reply that is held in memory. */
+int gateway_check_reply(size_t bytes, struct error *err);
+
+int gateway_table_name(struct slice name, struct arena *arena, const char **out, struct error *err);
+struct slice gateway_region_name(const char *table, const struct store_region *region,
+                                 struct arena *arena);
+
+/* The marker that deletes a column, or a whole family, up to `timestamp`. */
+int gateway_delete_marker(struct store_column column, int64_t timestamp, struct store_cell *out,
+                          struct error *err);
+
+/* Appends each cell's value to its column in turn, and makes the cell hold the result. */
+int gateway_append(const struct gateway *gateway, const char *table, struct slice row,
+                   struct store_cell *cells, size_t count, struct arena *arena, struct error *err);
+
+#endif
