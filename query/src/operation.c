@@ -12,6 +12,14 @@ const struct query_operation *const query_operations[] = {
     NULL,
 };
 
+const struct query_operation *query_operation_find(const char *name)
+{
+    const struct query_operation *const *operation = query_operations;
+    while (*operation && strcmp((*operation)->name, name) != 0)
+        operation++;
+    return *operation;
+}
+
 int query_run(const struct query_operation *operation, const struct query_call *call,
               struct error *err)
 {

@@ -48,13 +48,24 @@ bool schema_exists(struct store_view *view)
     return store_find_table(view, schema_tables[SCHEMA_STATIONS].name) != NULL;
 }
 
+const char schema_empty_hint[] = "this warehouse has no weather data; 'isobar load FILE...' adds "
+                                 "some, and --root names another warehouse";
+
 int schema_require(struct store_view *view, struct error *err)
 {
-    if (schema_exists(view))
-        return 0;
-    return error_set(err, ERR_NOT_FOUND,
-                     "this warehouse has no weather data; 'isobar load FILE...' adds some, and "
-                     "--root names another warehouse");
+    return schema_exists(view) ? 0 : error_set(err, ERR_NOT_FOUND, "%s", schema_empty_hint);
+}
+
+bool schema_source_matches(const struct store_row *source, const char *text)
+{
+    struct slice wanted = slice_from(text), name = schema_cell(source, "name");
+    struct decimal number, own;
+    if (decimal_parse(wanted, &number) && decimal_parse(source->key, &own) && !number.scale &&
+        number.digits == own.digits)
+        return true;
+    while (name.size && !slice_equal(name, wanted))
+        slice_cut(&name, '/');
+    return name.size > 0;
 }
 
 struct slice schema_cell(const struct store_row *row, const char *qualifier)
@@ -65,4 +76,25 @@ struct slice schema_cell(const struct store_row *row, const char *qualifier)
             return row->cells[i].value;
     }
     return (struct slice){ 0 };
+}
+
+struct query_cell schema_number(const struct store_row *row, const char *qualifier)
+{
+    struct decimal number;
+    bool found = decimal_parse(schema_cell(row, qualifier), &number);
+    return found ? query_decimal(number) : QUERY_NO_CELL;
+}
+
+int schema_scan(struct store_view *view, const char *table, struct store_range range,
+                const struct store_read *read, schema_visitor *visit, void *context,
+                struct error *err)
+{
+    struct store_scan *scan;
+    TRY(store_scan_open(view, table, range, read, &scan, err));
+    struct store_row row;
+    int rc = 0;
+    while (rc >= 0 && (rc = store_scan_next(scan, &row, err)) > 0)
+        rc = visit(context, &row, err);
+    store_scan_close(scan);
+    return rc;
 }

@@ -15,12 +15,6 @@ static const char *text_cell(const struct store_row *row, const char *name, stru
     return value.size ? arena_copy(arena, value).data : NULL;
 }
 
-static struct query_cell number_cell(const struct store_row *row, const char *name)
-{
-    struct decimal number;
-    return decimal_parse(schema_cell(row, name), &number) ? query_decimal(number) : QUERY_NO_CELL;
-}
-
 static wx_day day_cell(const struct store_row *row, const char *name)
 {
     struct slice value = schema_cell(row, name);
@@ -31,16 +25,16 @@ static wx_day day_cell(const struct store_row *row, const char *name)
 
 static struct query_station station_of_row(const struct store_row *row, struct arena *arena)
 {
-    struct query_cell rows = number_cell(row, "rows");
+    struct query_cell rows = schema_number(row, "rows");
     struct query_station station = {
         .id = arena_copy(arena, row->key).data,
         .name = text_cell(row, "name", arena),
         .agency = text_cell(row, "agency", arena),
         .clock = text_cell(row, "clock", arena),
         .day_rule = text_cell(row, "day_rule", arena),
-        .latitude = number_cell(row, "latitude"),
-        .longitude = number_cell(row, "longitude"),
-        .altitude = number_cell(row, "altitude"),
+        .latitude = schema_number(row, "latitude"),
+        .longitude = schema_number(row, "longitude"),
+        .altitude = schema_number(row, "altitude"),
         .rows = rows.kind == QUERY_CELL_NUMBER ? rows.number.digits : 0,
         .first = day_cell(row, "first"),
         .last = day_cell(row, "last"),
@@ -52,27 +46,31 @@ static struct query_station station_of_row(const struct store_row *row, struct a
     return station;
 }
 
+struct station_list {
+    struct arena *arena;
+    struct buf stations;
+};
+
+static int add_station(void *context, const struct store_row *row, struct error *err)
+{
+    (void)err;
+    struct station_list *list = context;
+    struct query_station station = station_of_row(row, list->arena);
+    buf_append(&list->stations, &station, sizeof station);
+    return 0;
+}
+
 int query_station_list(struct store_view *view, struct arena *arena, struct query_station **out,
                        size_t *count, struct error *err)
 {
-    *out = NULL;
-    *count = 0;
-    if (!schema_exists(view))
-        return 0;
-    struct store_scan *scan;
-    TRY(store_scan_open(view, schema_tables[SCHEMA_STATIONS].name, (struct store_range){ 0 }, NULL,
-                        &scan, err));
-    struct buf list = { 0 };
-    struct store_row row;
-    int rc;
-    while ((rc = store_scan_next(scan, &row, err)) > 0) {
-        struct query_station station = station_of_row(&row, arena);
-        buf_append(&list, &station, sizeof station);
-    }
-    store_scan_close(scan);
-    *out = (struct query_station *)arena_copy(arena, buf_slice(&list)).data;
-    *count = list.size / sizeof **out;
-    buf_release(&list);
+    struct station_list list = { .arena = arena };
+    int rc = 0;
+    if (schema_exists(view))
+        rc = schema_scan(view, schema_tables[SCHEMA_STATIONS].name, (struct store_range){ 0 }, NULL,
+                         add_station, &list, err);
+    *out = (struct query_station *)arena_copy(arena, buf_slice(&list.stations)).data;
+    *count = list.stations.size / sizeof **out;
+    buf_release(&list.stations);
     return rc;
 }
 
@@ -130,14 +128,34 @@ int query_station_find(struct store_view *view, const char *id, struct arena *ar
     return 0;
 }
 
-uint32_t query_station_variables(const struct query_station *station, enum query_resolution by)
+/* Asks the yearly counts of days, since day rules derive variables that were never observed. */
+static int find_daily_variables(struct store_view *view, const char *station, uint32_t *out,
+                                struct error *err)
 {
-    if (by == QUERY_BY_OBSERVATION)
-        return station->variables;
-    uint32_t variables = 0;
-    for (int id = 0; id < WX_VARIABLE_COUNT; id++) {
-        if (station->variables >> id & 1 && wx_variables[id].aggregate != WX_NOT_AGGREGATED)
-            variables |= UINT32_C(1) << wx_variables[id].daily;
+    struct query_field fields[WX_VARIABLE_COUNT];
+    struct query_series_request request = { station, QUERY_BY_YEAR, QUERY_ALL_TIME, fields, 0 };
+    for (enum wx_variable_id id = 0; id < WX_VARIABLE_COUNT; id++) {
+        if (wx_variables[id].daily == id)
+            fields[request.field_count++] = (struct query_field){ id, QUERY_DAYS };
     }
-    return variables;
+    struct query_series *series;
+    TRY(query_series_open(view, &request, &series, err));
+    struct query_batch batch;
+    int rc;
+    *out = 0;
+    while ((rc = query_series_next(series, &batch, err)) > 0) {
+        for (size_t i = 0; i < request.field_count; i++) {
+            for (size_t row = 0; row < batch.count; row++)
+                *out |= (uint32_t)(batch.values[i][row] != QUERY_MISSING) << fields[i].variable;
+        }
+    }
+    query_series_close(series);
+    return rc;
+}
+
+int query_station_variables(struct store_view *view, const struct query_station *station,
+                            enum query_resolution by, uint32_t *out, struct error *err)
+{
+    *out = station->variables;
+    return by == QUERY_BY_OBSERVATION ? 0 : find_daily_variables(view, station->id, out, err);
 }

@@ -17,6 +17,21 @@ static bool is_printable_ascii(unsigned char c)
     return c >= ' ' && c <= '~';
 }
 
+/* Ids, times and keys are most of the text that passes, and no form needs to change them. */
+/* clang-format off */
+static const bool plain_bytes[256] = {
+    ['#'] = true, ['-' ... ':'] = true, ['A' ... 'Z'] = true, ['_' ... 'z'] = true,
+};
+/* clang-format on */
+
+static bool is_plain(struct slice text)
+{
+    bool plain = !text.size || text.data[0] != '-';
+    for (size_t i = 0; i < text.size; i++)
+        plain &= plain_bytes[(unsigned char)text.data[i]];
+    return plain;
+}
+
 /* The length of the character that begins `text`, or 0 if it is a control or not UTF-8. */
 static size_t printable_length(struct slice text, size_t *columns)
 {
@@ -74,7 +89,10 @@ void query_add_json(struct buf *out, struct slice text)
         "\\\\x",
     };
     buf_add_char(out, '"');
-    add_escaped(out, text, &escapes);
+    if (is_plain(text))
+        buf_add(out, text);
+    else
+        add_escaped(out, text, &escapes);
     buf_add_char(out, '"');
 }
 
@@ -114,6 +132,10 @@ static bool needs_quotes(struct slice text)
 void query_add_csv(struct buf *out, struct slice text)
 {
     static const struct escapes escapes = { { ['"'] = "\"\"", ['\n'] = "\n" }, "\\x" };
+    if (is_plain(text)) {
+        buf_add(out, text);
+        return;
+    }
     if (!needs_quotes(text) && !is_formula(text)) {
         add_escaped(out, text, &escapes);
         return;

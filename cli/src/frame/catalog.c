@@ -1,6 +1,7 @@
 #include "frame/catalog.h"
 
 #include "base/memory.h"
+#include "frame/operation.h"
 
 /* Each program links only its own commands. The references to the others are weak, and so NULL. */
 #define SECTION(title)
@@ -23,9 +24,21 @@ static const struct cli_entry lines[] = {
 #include "frame/commands.def"
 };
 
+static struct cli_entry entry_of_operation(const struct query_operation *operation,
+                                           const char *section, struct arena *arena)
+{
+    struct cli_command *command = arena_alloc(arena, sizeof *command);
+    *command = cli_command_of_operation(operation);
+    return (struct cli_entry){ section, operation->name, operation->summary, READER, command };
+}
+
 const struct cli_entry *cli_catalog(struct arena *arena)
 {
-    struct cli_entry *entries = arena_calloc(arena, COUNT_OF(lines), sizeof *entries);
+    size_t operation_count = 0;
+    while (query_operations[operation_count])
+        operation_count++;
+    struct cli_entry *entries =
+        arena_calloc(arena, COUNT_OF(lines) + operation_count, sizeof *entries);
     struct cli_entry *next = entries;
     const char *section = NULL;
     for (size_t i = 0; i < COUNT_OF(lines); i++) {
@@ -34,6 +47,9 @@ const struct cli_entry *cli_catalog(struct arena *arena)
         } else if (lines[i].name) {
             *next = lines[i];
             next++->section = section;
+        } else {
+            for (size_t j = 0; j < operation_count; j++)
+                *next++ = entry_of_operation(query_operations[j], section, arena);
         }
     }
     return entries;

@@ -41,6 +41,11 @@ static inline struct query_cell query_slice(struct slice text)
     return (struct query_cell){ QUERY_CELL_TEXT, .text = text };
 }
 
+static inline struct query_cell query_slice_or_missing(struct slice text)
+{
+    return text.size ? query_slice(text) : QUERY_NO_CELL;
+}
+
 /* NULL is missing. */
 static inline struct query_cell query_text(const char *text)
 {

@@ -40,6 +40,7 @@ struct store *schema_store_open(const char *root, const struct store_options *op
 /* Whether anything has ever been loaded. `schema_require` fails if not, saying how to. */
 bool schema_exists(struct store_view *view);
 int schema_require(struct store_view *view, struct error *err);
+extern const char schema_empty_hint[];
 
 /* The key of a series' row is the station's id, then a pattern filled with a time's digits. Since
  * a space, `!` and `"` sort before `#`, the rows of station "A B" come before those of "A". */
@@ -68,7 +69,20 @@ int schema_batch_stamps(const struct store_batch *batch, enum query_resolution b
 #define SCHEMA_SOURCE_KEY "%08" PRIu32
 #define SCHEMA_SET_ASIDE_KEY SCHEMA_SOURCE_KEY "#%012" PRIu64
 
+/* Whether a user could mean this row of `sources` by `text`: its number, its name, or the end of
+ * its name after a slash. */
+bool schema_source_matches(const struct store_row *source, const char *text);
+
 /* The value of the row's first cell with this qualifier, or a slice without data. */
 struct slice schema_cell(const struct store_row *row, const char *qualifier);
+
+/* The number that such a cell holds, or a missing cell. */
+struct query_cell schema_number(const struct store_row *row, const char *qualifier);
+
+/* Passes each row of a range to `visit`, until that fails. `read` may be NULL. */
+typedef int schema_visitor(void *context, const struct store_row *row, struct error *err);
+int schema_scan(struct store_view *view, const char *table, struct store_range range,
+                const struct store_read *read, schema_visitor *visit, void *context,
+                struct error *err);
 
 #endif

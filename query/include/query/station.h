@@ -25,7 +25,8 @@ int query_station_find(struct store_view *view, const char *id, struct arena *ar
 int query_station_list(struct store_view *view, struct arena *arena, struct query_station **out,
                        size_t *count, struct error *err);
 
-/* The variables, as bits, that the station may have in the table of that resolution. */
-uint32_t query_station_variables(const struct query_station *station, enum query_resolution by);
+/* The variables, as bits, that the station has in the table of that resolution. */
+int query_station_variables(struct store_view *view, const struct query_station *station,
+                            enum query_resolution by, uint32_t *out, struct error *err);
 
 #endif

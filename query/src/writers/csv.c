@@ -26,13 +26,17 @@ static int write_row(struct query_sink *sink, const struct query_cell *cells, st
     if (self->past_first_table)
         return 0;
     struct buf *out = &self->base.output->text;
-    for (size_t i = 0, count = self->base.table->column_count; i < count; i++) {
-        if (cells[i].kind == QUERY_CELL_NUMBER)
-            writer_add_number(out, cells[i].number);
-        else if (cells[i].kind == QUERY_CELL_TEXT)
-            query_add_csv(out, cells[i].text);
-        buf_add_char(out, i + 1 < count ? ',' : '\n');
+    size_t count = self->base.table->column_count, room_bytes = count * (DECIMAL_TEXT_BYTES + 1);
+    char *at = buf_reserve(out, room_bytes);
+    for (const struct query_cell *cell = cells; cell < cells + count; cell++) {
+        if (cell->kind == QUERY_CELL_NUMBER)
+            at = number_put(at, cell->number);
+        else if (cell->kind == QUERY_CELL_TEXT)
+            at = writer_put_text(out, at, cell->text, query_add_csv, room_bytes);
+        *at++ = ',';
     }
+    at[-1] = '\n';
+    out->size = (size_t)(at - out->data);
     return writer_end_row(&self->base, err);
 }
 

@@ -1,6 +1,9 @@
 /* {"rows": [an object a line], further tables, "units": {}, "rules": {}, "notes": []} */
 #include "writers/writer.h"
 
+/* A copy of fixed size is a few moves, where one of any size is a call. */
+enum { KEY_COPY_BYTES = 32 };
+
 struct unit {
     const struct query_column *column;
     struct unit *next;
@@ -8,7 +11,8 @@ struct unit {
 
 struct json_writer {
     struct writer base;
-    struct slice *keys; /* for each column, what precedes its value */
+    struct slice *keys; /* for each column, what precedes its value, with spare bytes after it */
+    size_t row_bytes;   /* the most that a row takes, apart from its text */
     bool any_row;
     struct unit *units; /* of every table so far */
 };
@@ -41,14 +45,26 @@ static void begin_table(struct query_sink *sink, const struct query_table *table
     buf_add_char(out, '[');
     self->base.table = table;
     self->any_row = false;
+    self->row_bytes = KEY_COPY_BYTES + strlen("}");
 
     /* Each key is escaped once, in the spare room after the output. */
     self->keys = ARENA_ARRAY(self->base.arena, struct slice, table->column_count);
     for (size_t i = 0, start = out->size; i < table->column_count; i++, out->size = start) {
         add_key(out, i == 0, table->columns[i].name);
-        self->keys[i] = arena_copy(self->base.arena, slice_skip(buf_slice(out), start));
+        size_t bytes = out->size - start;
+        char *key = arena_calloc(self->base.arena, 1, bytes + KEY_COPY_BYTES);
+        self->keys[i] = slice_of(memcpy(key, out->data + start, bytes), bytes);
+        self->row_bytes += bytes + DECIMAL_TEXT_BYTES;
         note_unit(self, &table->columns[i]);
     }
+}
+
+static char *put_key(char *at, struct slice key)
+{
+    if (key.size > KEY_COPY_BYTES)
+        return mempcpy(at, key.data, key.size);
+    memcpy(at, key.data, KEY_COPY_BYTES);
+    return at + key.size;
 }
 
 static int write_row(struct query_sink *sink, const struct query_cell *cells, struct error *err)
@@ -57,16 +73,18 @@ static int write_row(struct query_sink *sink, const struct query_cell *cells, st
     struct buf *out = &self->base.output->text;
     buf_add(out, self->any_row ? SLICE(",\n{") : SLICE("\n{"));
     self->any_row = true;
-    for (size_t i = 0; i < self->base.table->column_count; i++) {
-        buf_add(out, self->keys[i]);
+    char *at = buf_reserve(out, self->row_bytes);
+    for (size_t i = 0, count = self->base.table->column_count; i < count; i++) {
+        at = put_key(at, self->keys[i]);
         if (cells[i].kind == QUERY_CELL_NUMBER)
-            writer_add_number(out, cells[i].number);
+            at = number_put(at, cells[i].number);
         else if (cells[i].kind == QUERY_CELL_TEXT)
-            query_add_json(out, cells[i].text);
+            at = writer_put_text(out, at, cells[i].text, query_add_json, self->row_bytes);
         else
-            buf_add(out, SLICE("null"));
+            at = mempcpy(at, "null", strlen("null"));
     }
-    buf_add_char(out, '}');
+    *at++ = '}';
+    out->size = (size_t)(at - out->data);
     return writer_end_row(&self->base, err);
 }
 

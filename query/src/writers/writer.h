@@ -4,6 +4,7 @@
 
 #include "query/text.h"
 #include "query/writer.h"
+#include "writers/number.h"
 
 struct writer {
     struct query_sink sink;
@@ -30,8 +31,18 @@ static inline int writer_end_row(const struct writer *writer, struct error *err)
 
 static inline void writer_add_number(struct buf *out, struct decimal number)
 {
-    char *room = buf_reserve(out, DECIMAL_TEXT_BYTES);
-    out->size += decimal_print(number, room);
+    char *end = number_put(buf_reserve(out, DECIMAL_TEXT_BYTES), number);
+    out->size = (size_t)(end - out->data);
+}
+
+/* For a row written through a pointer into reserved room: adds text at `at` by one of the
+ * functions of text.h, and returns its end, with `room_bytes` reserved again after it. */
+static inline char *writer_put_text(struct buf *out, const char *at, struct slice text,
+                                    void (*add)(struct buf *, struct slice), size_t room_bytes)
+{
+    out->size = (size_t)(at - out->data);
+    add(out, text);
+    return buf_reserve(out, room_bytes);
 }
 
 /* "mean_temp" as "Mean temp" */
