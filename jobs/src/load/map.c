@@ -72,9 +72,8 @@ int load_map(void *state, struct mr_task *task, const struct mr_block *block, st
 /* Keeps one entry for a line, however many of its cells are unreadable. */
 static void keep_problem(struct source *source, struct problem problem, struct arena *arena)
 {
-    struct problem *last =
-        source->problem_count ? &source->problems[source->problem_count - 1] : NULL;
-    if (last && last->line == problem.line) {
+    if (source->problem_count && source->problems[source->problem_count - 1].line == problem.line) {
+        struct problem *last = &source->problems[source->problem_count - 1];
         last->reason = slice_from(arena_printf(arena, "%.*s. %.*s", SLICE_ARGS(last->reason),
                                                SLICE_ARGS(problem.reason)));
         return;

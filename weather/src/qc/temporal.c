@@ -12,11 +12,11 @@ void test_flat_line(struct inspection *inspection, const struct subject *subject
     const wx_value *values = subject->series->values;
     const size_t count = subject->series->count,
                  least = (size_t)MAX(limits->flat_values / WX_ONE, 0);
-    if (least < 2)
-        return;
 
     /* Any run that is long enough holds two successive multiples of half that length. */
     const size_t stride = least / 2;
+    if (stride == 0)
+        return;
     for (size_t probe = 0; probe + stride < count; probe += stride) {
         wx_value value = values[probe];
         bool is_exempt = (limits->flat_exempt_below && value < limits->flat_exempt_below) ||

@@ -86,7 +86,7 @@ static void put(struct wx_summary *summary, enum wx_statistic statistic, int id,
                           (statistic == WX_LOWEST || statistic == WX_HIGHEST);
     if (value == WX_NO_VALUE || is_meaningless)
         return;
-    if (!series->count)
+    if (!series->rows)
         *series = wx_series_new(summary->row_count, arena);
     wx_series_append(series, (uint32_t)row, value);
 }
