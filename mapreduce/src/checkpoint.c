@@ -105,7 +105,7 @@ static int merge_spills(struct runtime *runtime, size_t first, size_t count, str
     for (; rc >= 0 && merge.record; rc = merge_advance(&merge, err))
         spill_writer_add(writer, merge.record);
     merge_end(&merge);
-    merge_release(&merge);
+    run_merge_release(&merge);
     free(addresses);
 
     struct error later;

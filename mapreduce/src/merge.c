@@ -28,7 +28,7 @@ void merge_init(struct merge *merge, struct link *link, const struct runs *local
     *merge = (struct merge){ .link = link, .local = local };
 }
 
-void merge_release(struct merge *merge)
+void run_merge_release(struct merge *merge)
 {
     for (size_t i = 0; i < merge->cursor_capacity; i++) {
         buf_release(&merge->cursors[i].window);
@@ -160,7 +160,7 @@ int merge_begin(struct merge *merge, const struct run_address *runs, size_t coun
                 struct key_range range, size_t memory_bytes, struct error *err)
 {
     if (count > merge->cursor_capacity) {
-        merge_release(merge);
+        run_merge_release(merge);
         merge->cursors = xcalloc(count, sizeof *merge->cursors);
         merge->heap = xcalloc(count, sizeof(struct cursor *));
         merge->cursor_capacity = count;

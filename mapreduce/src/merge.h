@@ -21,7 +21,7 @@ struct merge {
 
 /* One merge serves many ranges in turn, and keeps its memory between them. */
 void merge_init(struct merge *merge, struct link *link, const struct runs *local);
-void merge_release(struct merge *merge);
+void run_merge_release(struct merge *merge);
 
 /* Runs of one rank are listed in their own order. Together their windows take about
  * `memory_bytes`. The range is borrowed until merge_end, which must follow whatever the result. */

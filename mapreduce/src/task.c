@@ -22,7 +22,7 @@ void task_release(struct mr_task *task)
     buf_release(&task->report);
     mr_counters_release(&task->counters);
     key_table_release(&task->keys);
-    merge_release(&task->merge);
+    run_merge_release(&task->merge);
     buf_release(&task->key);
 }
 

@@ -50,16 +50,16 @@ void general_set_aside(struct wx_parser *parser, const char *reason)
 /* A station's first row in the block describes it, where rows do that. */
 static void describe_station(struct wx_parser *parser, const struct line *line, uint32_t index)
 {
-    struct run_station *station = &parser->runs.stations[index];
+    struct run_station *station = &parser->grouper.stations[index];
     if (station->facts.size || !parser->rows_describe)
         return;
     struct wx_facts facts = { 0 };
     for (int role = 0; role < DESCRIPTION_COUNT; role++)
         facts.of[role] = description_read(role, line_text(line, parser->layout.roles[role]),
-                                          &parser->runs.arena);
+                                          &parser->grouper.arena);
     parser->id.size = 0;
     wx_facts_write(&parser->id, &facts);
-    station->facts = arena_copy(&parser->runs.arena, buf_slice(&parser->id));
+    station->facts = arena_copy(&parser->grouper.arena, buf_slice(&parser->id));
 }
 
 /* Writes the slots from `first` up to `end` as the cells of a row, and returns its header. */
@@ -93,7 +93,7 @@ static const char *take_row(struct wx_parser *parser, const struct line *line)
         return parser_reason(parser, "it has %d field%s, but the header has %d", line->field_count,
                              line->field_count == 1 ? "" : "s", layout->column_count);
 
-    uint32_t station, *row = runs_next_row(&parser->runs);
+    uint32_t station, *row = grouper_next_row(&parser->grouper);
     bool is_catalogue = parser->format->rows == ROWS_STATIONS;
     const char *fault = keys_read_station(parser, line, &station);
     if (fault || (!is_catalogue && (fault = keys_read_stamp(parser, line, &row[0]))))
@@ -111,7 +111,7 @@ static const char *take_row(struct wx_parser *parser, const struct line *line)
         return NULL;
     }
     row[1] = write_cells(parser, line, first, is_long ? first + 1 : layout->slot_count, row);
-    runs_keep_row(&parser->runs, station, row_words(row[1]));
+    grouper_keep_row(&parser->grouper, station, row_words(row[1]));
     parser->counts->rows++;
     return NULL;
 }

@@ -25,7 +25,7 @@ static const char *spell_station(struct wx_parser *parser, struct slice text, st
     if (all_digits(text))
         buf_add(id, text);
     else if (!parser->format->numeric_ids)
-        buf_add(id, text_in_utf8(text, &parser->runs.arena));
+        buf_add(id, text_in_utf8(text, &parser->grouper.arena));
     else if (number_read_whole(text, &number))
         buf_printf(id, "%" PRId64, number);
     else
@@ -43,7 +43,7 @@ const char *keys_read_station(struct wx_parser *parser, const struct line *line,
     const char *fault = spell_station(parser, slice_trim(text), &parser->id);
     if (fault)
         return fault;
-    *station = runs_station(&parser->runs, buf_slice(&parser->id));
+    *station = grouper_station(&parser->grouper, buf_slice(&parser->id));
     if (text.size <= MEMO_KEY_BYTES)
         memo_add(&parser->stations, memo_key_of(text.data, text.size), *station);
     return NULL;

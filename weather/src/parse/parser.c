@@ -17,7 +17,7 @@ struct wx_parser *wx_parser_new(const struct wx_formats *formats)
     memo_init(&parser->months);
     memo_init(&parser->clocks);
     memo_init(&parser->words);
-    runs_init(&parser->runs);
+    grouper_init(&parser->grouper);
     return parser;
 }
 
@@ -29,7 +29,7 @@ void wx_parser_free(struct wx_parser *parser)
     memo_release(&parser->months);
     memo_release(&parser->clocks);
     memo_release(&parser->words);
-    runs_release(&parser->runs);
+    grouper_release(&parser->grouper);
     fields_release(&parser->fields);
     buf_release(&parser->field_text);
     buf_release(&parser->id);
@@ -142,7 +142,7 @@ static size_t take_plain_lines(struct wx_parser *parser, struct slice text)
         read = tokens_read_avx2;
 #endif
     read(text, layout->separator, layout->decimal_mark == ',' ? ',' : '.', &parser->tokens);
-    runs_reserve(&parser->runs, parser->tokens.line_count);
+    grouper_reserve(&parser->grouper, parser->tokens.line_count);
     if (plain_take_lines(parser, text.data) < parser->tokens.line_count) {
         parser_line(parser);
         return (size_t)(parser->cursor.data - text.data);
@@ -162,7 +162,7 @@ void wx_parse(struct wx_parser *parser, const struct wx_source *source, uint32_t
     parser->line_number = 0;
     memo_clear(&parser->stations);
     if (!layout_has(source->layout, ROLE_STATION))
-        parser->only_station = runs_station(&parser->runs, source->station);
+        parser->only_station = grouper_station(&parser->grouper, source->station);
 
     struct slice rest = offset == 0 ? wx_text_skip_bom(block) : block;
     for (; rest.size && offset + (block.size - rest.size) < source->rows_offset;
@@ -179,10 +179,10 @@ void wx_parse(struct wx_parser *parser, const struct wx_source *source, uint32_t
         }
         size_t before = rest.size;
         struct slice line = line_cut(&rest);
-        runs_reserve(&parser->runs, 1);
+        grouper_reserve(&parser->grouper, 1);
         take_irregular_line(parser, line, line.size < before);
         parser->line_number++;
     }
     counts->lines += parser->line_number;
-    runs_flush(&parser->runs, source_index, output);
+    grouper_flush(&parser->grouper, source_index, output);
 }

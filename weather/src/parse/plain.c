@@ -30,14 +30,14 @@ static inline bool copy_cells_portable(const struct line *line, uint64_t wanted,
 static ALWAYS_INLINE bool take_plain_line(struct wx_parser *parser, const struct line *line,
                                           cell_copier *copy_cells)
 {
-    uint32_t station, slots, *row = runs_next_row(&parser->runs);
+    uint32_t station, slots, *row = grouper_next_row(&parser->grouper);
     if (line->field_count < parser->layout.column_count || line->overflows ||
         !keys_recall_station(parser, line, &station) || !keys_recall_stamp(parser, line, &row[0]) ||
         !copy_cells(line, parser->value_positions, row + ROW_HEADER_WORDS, &slots))
         return false;
     uint32_t words = ROW_HEADER_WORDS + (uint32_t)__builtin_popcount(slots);
     row[1] = row_header_of(slots, words);
-    runs_keep_row(&parser->runs, station, words);
+    grouper_keep_row(&parser->grouper, station, words);
     return true;
 }
 

@@ -11,7 +11,7 @@
 
 #include "base/cpu.h"
 #include "format/layout.h"
-#include "parse/runs.h"
+#include "parse/grouper.h"
 #include "parse/tokens.h"
 
 /* A line's tokens, from either source. WX_TEXT_PADDING bytes after each can be read. */
@@ -39,7 +39,7 @@ struct wx_parser {
     bool rows_describe; /* they give the name or place of their station */
     bool may_be_plain;  /* the format needs nothing that only general.c does */
 
-    struct memo stations; /* id as written -> index in `runs`; for one block */
+    struct memo stations; /* id as written -> index in `grouper`; for one block */
     struct memo months;   /* date without its day -> the month's first day << 5 | its length */
     struct memo clocks;   /* time of day as written -> what it adds to a stamp */
     struct memo words;    /* slot and text -> what a word, a flag or an element means */
@@ -50,7 +50,7 @@ struct wx_parser {
     const struct wx_output *output;
     struct wx_line_counts *counts;
     uint32_t only_station; /* where the lines name none */
-    struct runs runs;
+    struct grouper grouper;
 
     /* For finding a line's text, which only a problem needs. */
     uint64_t line_number, cursor_number;

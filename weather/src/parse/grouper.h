@@ -1,6 +1,6 @@
 /* Collects a block's rows as they are parsed, and groups them into a run for each station. */
-#ifndef WEATHER_PARSE_RUNS_H
-#define WEATHER_PARSE_RUNS_H
+#ifndef WEATHER_PARSE_GROUPER_H
+#define WEATHER_PARSE_GROUPER_H
 
 #include "base/memory.h"
 #include "parse/memo.h"
@@ -17,7 +17,7 @@ struct run_station {
     uint32_t words, stretches;
 };
 
-struct runs {
+struct grouper {
     uint32_t *words; /* every row, in the order of the text */
     size_t word_count, word_capacity;
     struct stretch *stretches;
@@ -29,30 +29,31 @@ struct runs {
     struct arena arena; /* lasts until the flush */
 };
 
-void runs_init(struct runs *runs);
-void runs_release(struct runs *runs);
+void grouper_init(struct grouper *grouper);
+void grouper_release(struct grouper *grouper);
 
 /* The index, within this block, of the station with this id. */
-uint32_t runs_station(struct runs *runs, struct slice id);
+uint32_t grouper_station(struct grouper *grouper, struct slice id);
 
 /* Makes room for `rows` more rows of any size. */
-void runs_reserve(struct runs *runs, size_t rows);
+void grouper_reserve(struct grouper *grouper, size_t rows);
 
-static inline uint32_t *runs_next_row(const struct runs *runs)
+static inline uint32_t *grouper_next_row(const struct grouper *grouper)
 {
-    return runs->words + runs->word_count;
+    return grouper->words + grouper->word_count;
 }
 
-/* Keeps the row that was written at runs_next_row. */
-static inline void runs_keep_row(struct runs *runs, uint32_t station, uint32_t words)
+/* Keeps the row that was written at grouper_next_row. */
+static inline void grouper_keep_row(struct grouper *grouper, uint32_t station, uint32_t words)
 {
-    runs->stretches[runs->stretch_count] = (struct stretch){ station, (uint32_t)runs->word_count };
-    runs->stretch_count += station != runs->last_station;
-    runs->last_station = station;
-    runs->word_count += words;
+    grouper->stretches[grouper->stretch_count] =
+        (struct stretch){ station, (uint32_t)grouper->word_count };
+    grouper->stretch_count += station != grouper->last_station;
+    grouper->last_station = station;
+    grouper->word_count += words;
 }
 
 /* Writes out the runs, and starts afresh. */
-void runs_flush(struct runs *runs, uint32_t source_index, const struct wx_output *output);
+void grouper_flush(struct grouper *grouper, uint32_t source_index, const struct wx_output *output);
 
 #endif

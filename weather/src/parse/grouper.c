@@ -1,0 +1,112 @@
+/* A file in station order has a few long stretches, and any other a stretch for each row. Either
+ * way a counting sort of the stretches lets each run be written once, from start to end. */
+#include "parse/grouper.h"
+
+#include <stdlib.h>
+
+#include "base/checksum.h"
+
+enum { NO_STATION = -1, SHORT_COPY_BYTES = WX_TEXT_PADDING };
+
+struct extent {
+    uint32_t first_word, words;
+};
+
+void grouper_init(struct grouper *grouper)
+{
+    *grouper = (struct grouper){ .last_station = (uint32_t)NO_STATION };
+    memo_init(&grouper->station_by_id);
+}
+
+void grouper_release(struct grouper *grouper)
+{
+    free(grouper->words);
+    free(grouper->stretches);
+    free(grouper->stations);
+    memo_release(&grouper->station_by_id);
+    arena_release(&grouper->arena);
+}
+
+uint32_t grouper_station(struct grouper *grouper, struct slice id)
+{
+    struct digest digest = checksum128(id);
+    struct memo_key key = { digest.low, digest.high };
+    uint32_t index;
+    if (memo_find(&grouper->station_by_id, key, &index))
+        return index;
+    index = (uint32_t)grouper->station_count;
+    ARRAY_RESERVE(grouper->stations, grouper->station_capacity, grouper->station_count + 1);
+    grouper->stations[grouper->station_count++] =
+        (struct run_station){ .id = arena_copy(&grouper->arena, id) };
+    memo_add(&grouper->station_by_id, key, index);
+    return index;
+}
+
+void grouper_reserve(struct grouper *grouper, size_t rows)
+{
+    ARRAY_RESERVE(grouper->words, grouper->word_capacity,
+                  grouper->word_count + (rows + 1) * ROW_MAX_WORDS);
+    ARRAY_RESERVE(grouper->stretches, grouper->stretch_capacity, grouper->stretch_count + rows + 1);
+}
+
+static struct extent *sort_stretches(struct grouper *grouper)
+{
+    const struct stretch *stretches = grouper->stretches;
+    uint32_t *next = ARENA_ARRAY(&grouper->arena, uint32_t, grouper->station_count), total = 0;
+    for (size_t i = 0; i < grouper->stretch_count; i++) {
+        struct run_station *station = &grouper->stations[stretches[i].station];
+        station->words += stretches[i + 1].first_word - stretches[i].first_word;
+        station->stretches++;
+    }
+    for (size_t s = 0; s < grouper->station_count; s++) {
+        next[s] = total;
+        total += grouper->stations[s].stretches;
+    }
+    struct extent *sorted = ARENA_ARRAY(&grouper->arena, struct extent, total);
+    for (size_t i = 0; i < grouper->stretch_count; i++)
+        sorted[next[stretches[i].station]++] =
+            (struct extent){ stretches[i].first_word,
+                             stretches[i + 1].first_word - stretches[i].first_word };
+    return sorted;
+}
+
+static void write_run(const struct grouper *grouper, const struct run_station *station,
+                      const struct extent *extents, uint32_t source_index,
+                      const struct wx_output *output)
+{
+    size_t size = RUN_HEADER_BYTES + station->facts.size + (size_t)station->words * WORD_BYTES;
+    char *out = output->begin_run(output->context, station->id, size);
+    store_u32(out, source_index);
+    store_u32(out + WORD_BYTES, (uint32_t)station->facts.size);
+    out += RUN_HEADER_BYTES;
+    if (station->facts.size)
+        out = mempcpy(out, station->facts.data, station->facts.size);
+
+    for (const struct extent *extent = extents; extent < extents + station->stretches; extent++) {
+        size_t bytes = (size_t)extent->words * WORD_BYTES;
+        /* A copy of fixed size is a few moves and no branch, and both sides have the room. */
+        if (bytes <= SHORT_COPY_BYTES)
+            memcpy(out, grouper->words + extent->first_word, SHORT_COPY_BYTES);
+        else
+            memcpy(out, grouper->words + extent->first_word, bytes);
+        out += bytes;
+    }
+    output->end_run(output->context, size);
+}
+
+void grouper_flush(struct grouper *grouper, uint32_t source_index, const struct wx_output *output)
+{
+    grouper_reserve(grouper, 0);
+    grouper->stretches[grouper->stretch_count].first_word = (uint32_t)grouper->word_count;
+    const struct extent *extents = sort_stretches(grouper);
+    for (const struct run_station *station = grouper->stations;
+         station < grouper->stations + grouper->station_count; station++) {
+        if (station->words || station->facts.size)
+            write_run(grouper, station, extents, source_index, output);
+        extents += station->stretches;
+    }
+    grouper->word_count = grouper->stretch_count = grouper->station_count = 0;
+    grouper->last_station = (uint32_t)NO_STATION;
+    memo_clear(&grouper->station_by_id);
+    arena_reset(&grouper->arena);
+}
