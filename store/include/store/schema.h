@@ -48,9 +48,6 @@ int store_list_regions(struct store_view *view, const char *table, const struct 
 
 /* NULL if there is no such table. */
 const struct store_table *store_find_table(struct store_view *view, const char *name);
-/* The same, but an unknown table is an error. */
-int store_require_table(struct store_view *view, const char *name, const struct store_table **out,
-                        struct error *err);
 
 /* The same, failing with "Unknown table t!". */
 int store_require_table(struct store_view *view, const char *name, const struct store_table **out,
