@@ -20,4 +20,5 @@ isobar_program(isobar-batch batch
     isobar::jobs
 )
 isobar_program(isobar-serve serve
+    isobar::server
 )

@@ -68,6 +68,11 @@ struct exchange {
     struct stream stream;
 };
 
+static inline struct exchange *exchange_of(const struct http_request *request)
+{
+    return (struct exchange *)request;
+}
+
 /* reply.c */
 
 /* Runs the handler and queues its reply. Called again once a thread has something to send. */

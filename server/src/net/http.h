@@ -52,7 +52,6 @@ struct http_server;
 int http_start(const struct http_options *options, struct http_server **out, struct error *err);
 void http_stop(struct http_server *server); /* accepts NULL */
 const char *http_url(const struct http_server *server);
-int http_connection_count(struct http_server *server);
 
 /* The value of a header of the request, or NULL. */
 const char *http_header(const struct http_request *request, const char *name);
@@ -68,6 +67,9 @@ bool http_needs_thread(struct http_request *request);
 
 /* Sends the output so far, if there is enough. On failure, return it at once. */
 int http_flush(struct http_request *request, struct error *err);
+
+/* How many connections the request's server has open. */
+int http_connection_count(const struct http_request *request);
 
 /* Whether the server is shutting down, so that nothing long should begin. */
 bool http_stopping(const struct http_request *request);

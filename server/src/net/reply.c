@@ -10,11 +10,6 @@
 #include "base/memory.h"
 #include "net/exchange.h"
 
-static struct exchange *exchange_of(const struct http_request *request)
-{
-    return (struct exchange *)request;
-}
-
 /* These two are called with the stream's lock held. */
 static void suspend(struct exchange *exchange)
 {

@@ -74,8 +74,9 @@ void *watch_for_slow_clients(void *argument)
     return NULL;
 }
 
-int http_connection_count(struct http_server *server)
+int http_connection_count(const struct http_request *request)
 {
+    struct http_server *server = exchange_of(request)->server;
     pthread_mutex_lock(&server->lock);
     int count = server->connection_count;
     pthread_mutex_unlock(&server->lock);
