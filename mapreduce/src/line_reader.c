@@ -201,6 +201,7 @@ static int read_step(struct line_reader *reader, struct mr_block *block, struct 
 
     struct slice text = slice_of(room - carried, carried + size);
     block->input = reader->input - reader->plan->inputs;
+    block->input_name = reader->input->name;
     block->offset = reader->position - carried;
     TRY(check_line_lengths(reader, text, block->offset, err));
     if (reader->input->archive_as)

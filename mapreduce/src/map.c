@@ -92,7 +92,7 @@ static int map_split(struct mapper *mapper, const struct split *split, struct er
     const struct mr_job *job = runtime->job;
     const struct input *input = &runtime->plan.inputs[split->input];
     if (input->kind == MR_INPUT_CUSTOM) {
-        TRY(map_block(mapper, &(struct mr_block){ split->input, 0, input->source }, err));
+        TRY(map_block(mapper, &(struct mr_block){ split->input, 0, input->source, input->name }, err));
         link_add_progress(runtime->world->link, input->size_bytes);
     } else {
         TRY(read_lines(runtime, split, mapper, err));

@@ -76,6 +76,7 @@ struct mr_block {
     uint32_t input;
     uint64_t offset; /* of the first byte, in the input */
     struct slice lines;
+    const char *input_name;
 };
 
 /* Emitting cannot fail. If a spill does, or a record is past the limits above, the task fails as
