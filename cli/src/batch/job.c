@@ -162,9 +162,12 @@ static int run(const struct cli_call *call, struct error *err)
     return batch_run(call, work_bytes, run_on_rank, err);
 }
 
-#define JOB(job, its_params, its_cost) \
+#define JOB(job, its_params, its_cost)                                               \
     .name = #job, .params = (its_params), .shared_params = batch_params, .run = run, \
-    .data = &(const struct job_command){ run_##job, its_cost }
+    .data = &(const struct job_command)                                              \
+    {                                                                                \
+        run_##job, its_cost                                                          \
+    }
 
 static const struct cli_command jobs[] = {
     { JOB(sort, file_params, 1), .summary = "Sort lines by their bytes",

@@ -47,7 +47,8 @@ static int spawn(struct child *child, const int ends[3], const char *variable)
 
     char *arguments[] = { "sh", "-c", (char *)child->command, NULL };
     char **environment = environment_with(variable);
-    int failure = posix_spawn(&child->pid, "/bin/sh", &actions, &attributes, arguments, environment);
+    int failure =
+        posix_spawn(&child->pid, "/bin/sh", &actions, &attributes, arguments, environment);
     free(environment);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
@@ -63,7 +64,8 @@ int child_start(struct child *child, const char *variable, struct error *err)
             failure = errno;
         bool is_input = fd == STDIN_FILENO;
         ends[fd] = pair[!is_input];
-        child->pipes[fd] = (struct pollfd){ .fd = pair[is_input], .events = is_input ? POLLOUT : POLLIN };
+        child->pipes[fd] =
+            (struct pollfd){ .fd = pair[is_input], .events = is_input ? POLLOUT : POLLIN };
         fcntl(child->pipes[fd].fd, F_SETFL, O_NONBLOCK);
         fcntl(child->pipes[fd].fd, F_SETPIPE_SZ, PIPE_BYTES);
     }

@@ -74,7 +74,8 @@ int job_grep(const struct job_context *context, const struct job_files *files,
     int code;
     size_t offset;
     char why[128];
-    uint32_t flags = PCRE2_MATCH_INVALID_UTF | PCRE2_UCP | (options->ignore_case ? PCRE2_CASELESS : 0);
+    uint32_t flags =
+        PCRE2_MATCH_INVALID_UTF | PCRE2_UCP | (options->ignore_case ? PCRE2_CASELESS : 0);
     struct grep self = { .base = { .job.name = "grep", .map = map, .reduce = reduce },
                          .invert = options->invert,
                          .code = pcre2_compile((PCRE2_SPTR)options->pattern, PCRE2_ZERO_TERMINATED,

@@ -22,7 +22,8 @@ struct import {
 };
 
 /* The commit would refuse these too, but only after all the work. */
-static int check_table(const struct import *self, const struct store_table *table, struct error *err)
+static int check_table(const struct import *self, const struct store_table *table,
+                       struct error *err)
 {
     if (table->readonly)
         return error_set(err, ERR_REFUSED, "table %s is READONLY%s%s", table->name,
@@ -179,7 +180,8 @@ static int reduce(void *state, struct mr_task *task, const struct mr_partition *
 {
     (void)partition;
     struct import *self = state;
-    struct store_bulk_writer *writer = store_bulk_writer_new(source_store(&self->source), self->ticket);
+    struct store_bulk_writer *writer =
+        store_bulk_writer_new(source_store(&self->source), self->ticket);
     int64_t rows = 0, cells = 0;
     struct slice key;
     int rc;

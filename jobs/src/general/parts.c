@@ -7,8 +7,8 @@
 int parts_init(struct parts *parts, const struct job_target *target, struct dfs *dfs,
                struct error *err)
 {
-    *parts = (struct parts){ dfs_is_url(target->path) ? &dfs_parts : &local_parts, target,
-                             .dfs = dfs };
+    *parts =
+        (struct parts){ dfs_is_url(target->path) ? &dfs_parts : &local_parts, target, .dfs = dfs };
     if (job_table_name(target->path))
         return error_set(err, ERR_USAGE, "only importtsv writes to a table");
     return parts->kind->locate(parts, err);

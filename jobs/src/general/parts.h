@@ -33,7 +33,7 @@ struct parts {
     struct dfs *dfs;
     struct arena arena;
     const char *folder;
-    struct buf pending; /* append to it, then call parts_drain */
+    struct buf pending;     /* append to it, then call parts_drain */
     uint64_t written_bytes; /* of this part */
 
     /* Of a local folder. */

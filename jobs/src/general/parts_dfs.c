@@ -75,4 +75,6 @@ static int publish(struct parts *parts, const struct mr_reduced *reduced, struct
     return rc;
 }
 
-const struct parts_kind dfs_parts = { locate, check_way, begin, write_piece, end, .publish = publish };
+const struct parts_kind dfs_parts = {
+    locate, check_way, begin, write_piece, end, .publish = publish
+};

@@ -81,7 +81,8 @@ static int plan_table(struct source *source, const char *table, struct mr_plan *
         write_u64(&description, store_view_sequence(source->view));
         struct mr_input input = { MR_INPUT_CUSTOM, .name = source->given->path,
                                   .description = buf_slice(&description),
-                                  .size_bytes = regions[i].size_bytes * TEXT_BYTES_PER_STORED_BYTE };
+                                  .size_bytes =
+                                      regions[i].size_bytes * TEXT_BYTES_PER_STORED_BYTE };
         rc = mr_plan_add(plan, &input, err);
     }
     buf_release(&description);

@@ -32,7 +32,8 @@ static int emit_lines(void *task, struct slice lines, struct error *err)
 /* The same lines, each ending in a plain LF. */
 static struct slice with_plain_ends(struct slice lines, struct buf *room)
 {
-    if (!lines.size || (lines.data[lines.size - 1] == '\n' && !memchr(lines.data, '\r', lines.size)))
+    if (!lines.size ||
+        (lines.data[lines.size - 1] == '\n' && !memchr(lines.data, '\r', lines.size)))
         return lines;
     room->size = 0;
     while (lines.size) {

@@ -27,7 +27,8 @@ static int map(void *state, struct mr_task *task, const struct mr_block *block, 
     (void)state, (void)err;
     static const int64_t one = 1;
     struct slice text = block_text(block);
-    for (const char *word = text.data, *end = word + text.size, *space; word < end; word = space + 1) {
+    for (const char *word = text.data, *end = word + text.size, *space; word < end;
+         word = space + 1) {
         space = find_space(word, end);
         if (space > word)
             mr_emit(task, slice_of(word, space - word), slice_of(&one, sizeof one));

@@ -1,0 +1,9 @@
+isobar_unit_tests(mapreduce isobar::mapreduce)
+
+add_executable(mapreduce_model model/model.c)
+target_link_libraries(mapreduce_model PRIVATE isobar::mapreduce)
+set_target_properties(mapreduce_model PROPERTIES
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+foreach(ranks 1 2 5)
+    add_test(NAME mapreduce/model_on_${ranks} COMMAND mapreduce_model ${ranks} ${ranks}00 40)
+endforeach()
