@@ -12,6 +12,8 @@ foreach(folder base hdfs-lite mapreduce store weather query jobs server cli)
     endif()
 endforeach()
 
+include(cmake/Install.cmake)
+
 if(ISOBAR_TESTS)
     enable_testing()
     add_subdirectory(tests)

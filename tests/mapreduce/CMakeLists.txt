@@ -7,3 +7,7 @@ set_target_properties(mapreduce_model PROPERTIES
 foreach(ranks 1 2 5)
     add_test(NAME mapreduce/model_on_${ranks} COMMAND mapreduce_model ${ranks} ${ranks}00 40)
 endforeach()
+
+add_executable(make_text ../bench/mapreduce/make_text.c)
+target_link_libraries(make_text PRIVATE m)
+set_target_properties(make_text PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
