@@ -18,6 +18,12 @@ struct key_table {
 void key_table_clear(struct key_table *table);
 void key_table_release(struct key_table *table);
 
+/* Where the search for a hash begins. */
+static inline const struct key_slot *key_table_home(const struct key_table *table, uint32_t hash)
+{
+    return &table->slots[hash & (table->capacity - 1)];
+}
+
 /* The slot of `key`, or the free one where it belongs. Records lie at offsets from `base`, and
  * their keys begin with `skipped_bytes` that are not compared. */
 static inline struct key_slot *key_table_find(const struct key_table *table, const char *base,

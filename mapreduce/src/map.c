@@ -52,8 +52,10 @@ static void schedule_splits(struct runtime *runtime)
     progress_stage(runtime->progress, "map", bytes);
 }
 
-static int task_result(const struct mr_task *task, int rc, struct error *err)
+/* Follows each call into the job. */
+static int task_result(struct mr_task *task, int rc, struct error *err)
 {
+    task_drain_queue(task);
     return rc >= 0 && task->rc < 0 ? error_set(err, task->rc, "%s", task->err.message) : rc;
 }
 
@@ -92,7 +94,8 @@ static int map_split(struct mapper *mapper, const struct split *split, struct er
     const struct mr_job *job = runtime->job;
     const struct input *input = &runtime->plan.inputs[split->input];
     if (input->kind == MR_INPUT_CUSTOM) {
-        TRY(map_block(mapper, &(struct mr_block){ split->input, 0, input->source, input->name }, err));
+        TRY(map_block(mapper, &(struct mr_block){ split->input, 0, input->source, input->name },
+                      err));
         link_add_progress(runtime->world->link, input->size_bytes);
     } else {
         TRY(read_lines(runtime, split, mapper, err));

@@ -50,6 +50,15 @@ struct runtime {
     struct mr_mapped mapped;
 };
 
+/* A small record on its way to the combiner. */
+struct queued_record {
+    uint64_t hash;
+    uint8_t key_size, value_size;
+    char bytes[54];
+};
+
+enum { QUEUED_RECORDS = 64 };
+
 struct mr_task {
     struct runtime *runtime;
     struct buf report;
@@ -61,6 +70,8 @@ struct mr_task {
     int rc; /* the first failure to emit */
     struct error err;
     struct key_table keys;
+    struct queued_record queue[QUEUED_RECORDS];
+    size_t queued;
 
     /* Of a reduce. */
     struct merge merge;
@@ -104,5 +115,7 @@ int reduce_phase(struct runtime *runtime, struct error *err);
 
 /* Follows every emptying of the buffer, and precedes the first emit. */
 void task_forget_keys(struct mr_task *task);
+/* Brings all that has been emitted into the buffer. */
+void task_drain_queue(struct mr_task *task);
 
 #endif
