@@ -29,7 +29,7 @@ static const char *const settings[] = {
     "OMPI_MCA_mpi_yield_when_idle=0",
     "OMPI_MCA_odls_base_sigkill_timeout=0",
     "HWLOC_COMPONENTS=-linuxio,-x86",
-    "HWLOC_PLUGINS_PATH=/nonexistent",
+    "HWLOC_PLUGINS_PATH=/dev/null",
     "PMIX_MCA_gds=hash",
 };
 
