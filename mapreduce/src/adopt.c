@@ -52,10 +52,10 @@ static bool is_sound(struct runtime *runtime, const struct candidate *candidate)
     bool sound = true;
     for (uint32_t file = candidate->first_file; sound && file <= candidate->last_file; file++) {
         struct spill *spill = NULL;
-        sound =
-            spill_open(checkpoint_path(runtime, candidate->writer, file), &spill, &ignored) >= 0 &&
-            spill_verify(spill, &ignored) >= 0;
-        spill_close(spill);
+        sound = mr_spill_open(mr_checkpoint_path(runtime, candidate->writer, file), &spill,
+                              &ignored) >= 0 &&
+                mr_spill_verify(spill, &ignored) >= 0;
+        mr_spill_close(spill);
     }
     return sound;
 }
@@ -69,11 +69,11 @@ static void consider(struct search *search, struct slice name)
 
     struct error ignored;
     struct spill *spill;
-    if (spill_open(checkpoint_path(runtime, candidate.writer, candidate.last_file), &spill,
-                   &ignored) < 0)
+    if (mr_spill_open(mr_checkpoint_path(runtime, candidate.writer, candidate.last_file), &spill,
+                      &ignored) < 0)
         return;
     struct reader note = reader_of(arena_copy(&runtime->arena, spill->note));
-    spill_close(spill);
+    mr_spill_close(spill);
     candidate.first_file = read_varint(&note);
     candidate.log = note.rest;
     if (!note.overrun && is_sound(runtime, &candidate)) {
@@ -99,8 +99,8 @@ static int adopt(struct runtime *runtime, const struct candidate *candidate, str
 {
     for (uint32_t file = candidate->first_file; file <= candidate->last_file; file++) {
         struct spill *spill;
-        TRY(spill_open(checkpoint_path(runtime, candidate->writer, file), &spill, err));
-        runs_add_spill(&runtime->runs, spill);
+        TRY(mr_spill_open(mr_checkpoint_path(runtime, candidate->writer, file), &spill, err));
+        mr_runs_add_spill(&runtime->runs, spill);
     }
     buf_add(&runtime->log, candidate->log);
     runtime->checkpoints->saved_log_bytes = runtime->log.size;
@@ -114,7 +114,7 @@ static int choose_and_adopt(struct search *search, struct error *err)
     struct buf offers = { 0 }, all = { 0 };
     for (size_t i = 0; i < search->count; i++)
         write_string(&offers, search->candidates[i].log);
-    world_share(runtime->world, buf_slice(&offers), &all);
+    mr_world_share(runtime->world, buf_slice(&offers), &all);
 
     int rc = 0;
     struct reader ranks = reader_of(buf_slice(&all));
@@ -130,14 +130,14 @@ static int choose_and_adopt(struct search *search, struct error *err)
     return rc;
 }
 
-int checkpoints_adopt(struct runtime *runtime, struct error *err)
+int mr_checkpoints_adopt(struct runtime *runtime, struct error *err)
 {
     struct vfs *fs = vfs_system();
     struct error ignored;
     struct search search = { .runtime = runtime };
     struct buf names = { 0 }, all = { 0 };
     fs->list(fs, runtime->checkpoints->folder, add_name, &names, &ignored);
-    world_share(runtime->world, buf_slice(&names), &all);
+    mr_world_share(runtime->world, buf_slice(&names), &all);
 
     for (struct reader in = reader_of(buf_slice(&names)); in.rest.size;) {
         struct slice name = read_string(&in);

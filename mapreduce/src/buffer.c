@@ -12,26 +12,26 @@ static void resize(struct buffer *buffer, size_t capacity)
     buffer->capacity = capacity;
 }
 
-void buffer_init(struct buffer *buffer, size_t budget_bytes)
+void mr_buffer_init(struct buffer *buffer, size_t budget_bytes)
 {
     *buffer = (struct buffer){ .budget = budget_bytes };
     resize(buffer, budget_bytes);
 }
 
-void buffer_release(struct buffer *buffer)
+void mr_buffer_release(struct buffer *buffer)
 {
     pages_free(buffer->base, buffer->capacity);
     free(buffer->extents);
     *buffer = (struct buffer){ 0 };
 }
 
-void buffer_begin_split(struct buffer *buffer, uint32_t split)
+void mr_buffer_begin_split(struct buffer *buffer, uint32_t split)
 {
     ARRAY_RESERVE(buffer->extents, buffer->extent_capacity, buffer->extent_count + 1);
     buffer->extents[buffer->extent_count++] = (struct extent){ split, .first = buffer->count };
 }
 
-void buffer_drop_split(struct buffer *buffer)
+void mr_buffer_drop_split(struct buffer *buffer)
 {
     size_t first = buffer->extents[--buffer->extent_count].first;
     if (first < buffer->count)
@@ -45,7 +45,7 @@ static int by_split(const void *left, const void *right)
     return (a->split > b->split) - (a->split < b->split);
 }
 
-void buffer_sort(struct buffer *buffer)
+void mr_buffer_sort(struct buffer *buffer)
 {
     if (buffer->sorted)
         return;
@@ -64,10 +64,10 @@ void buffer_sort(struct buffer *buffer)
         for (size_t k = 0; k < extents[i].count; k++)
             *out++ = *buffer_entry(buffer, extents[i].first + k);
 
-    sort_entries(buffer->sorted, unsorted, buffer->count);
+    mr_sort_entries(buffer->sorted, unsorted, buffer->count);
 }
 
-void buffer_clear(struct buffer *buffer, size_t next_bytes)
+void mr_buffer_clear(struct buffer *buffer, size_t next_bytes)
 {
     buffer->record_bytes = buffer->count = buffer->extent_count = 0;
     buffer->sorted = NULL;

@@ -14,7 +14,7 @@ struct buffer {
     size_t capacity, budget;
     size_t record_bytes, count;
     size_t lent_bytes;    /* of the budget, to the combiner's table */
-    struct entry *sorted; /* from buffer_sort until buffer_clear */
+    struct entry *sorted; /* from mr_buffer_sort until mr_buffer_clear */
 
     /* Which entries came from which split, in the order of mapping. */
     struct extent {
@@ -24,19 +24,19 @@ struct buffer {
     size_t extent_count, extent_capacity;
 };
 
-void buffer_init(struct buffer *buffer, size_t budget_bytes);
-void buffer_release(struct buffer *buffer);
+void mr_buffer_init(struct buffer *buffer, size_t budget_bytes);
+void mr_buffer_release(struct buffer *buffer);
 
 /* The records that follow are of this split. */
-void buffer_begin_split(struct buffer *buffer, uint32_t split);
+void mr_buffer_begin_split(struct buffer *buffer, uint32_t split);
 /* Forgets the records since then. */
-void buffer_drop_split(struct buffer *buffer);
+void mr_buffer_drop_split(struct buffer *buffer);
 
 /* Orders the records by key, split and emission, if that has not been done. */
-void buffer_sort(struct buffer *buffer);
+void mr_buffer_sort(struct buffer *buffer);
 
 /* Forgets all records. The next one will fit if it has up to `next_bytes`, whatever the budget. */
-void buffer_clear(struct buffer *buffer, size_t next_bytes);
+void mr_buffer_clear(struct buffer *buffer, size_t next_bytes);
 
 static inline size_t buffer_used_bytes(const struct buffer *buffer)
 {

@@ -20,26 +20,26 @@ struct checkpoints {
 };
 
 /* Collective. Adopts what earlier runs left, or removes it if this run is to be fresh. */
-int checkpoints_open(struct runtime *runtime, struct error *err);
+int mr_checkpoints_open(struct runtime *runtime, struct error *err);
 
 /* Collective. Takes over the sound checkpoints and marks their splits as reused. */
-int checkpoints_adopt(struct runtime *runtime, struct error *err);
+int mr_checkpoints_adopt(struct runtime *runtime, struct error *err);
 
-const char *checkpoint_path(struct runtime *runtime, struct slice writer, uint32_t number);
+const char *mr_checkpoint_path(struct runtime *runtime, struct slice writer, uint32_t number);
 
 /* Whether there are finished splits that have gone unsaved for too long. */
-bool checkpoint_is_due(const struct runtime *runtime);
+bool mr_checkpoint_is_due(const struct runtime *runtime);
 
 /* Adds the buffer's records to the runs as a spill. The caller then clears the buffer. */
-int checkpoint_spill(struct runtime *runtime, bool between_splits, struct error *err);
+int mr_checkpoint_spill(struct runtime *runtime, bool between_splits, struct error *err);
 
 /* Saves the buffer if it can, for a later run only: this one goes on using it. */
-void checkpoint_save_copy(struct runtime *runtime);
+void mr_checkpoint_save_copy(struct runtime *runtime);
 
 /* Merges spills until few enough are left for every reducer to read all at once. */
-int checkpoints_compact(struct runtime *runtime, struct error *err);
+int mr_checkpoints_compact(struct runtime *runtime, struct error *err);
 
 /* Once no rank needs the files. */
-void checkpoints_remove(struct runtime *runtime);
+void mr_checkpoints_remove(struct runtime *runtime);
 
 #endif

@@ -16,20 +16,20 @@ struct mr_world {
 };
 
 /* Collective if `use_mpi`. */
-void world_init(struct mr_world *world, bool use_mpi);
-void world_release(struct mr_world *world, bool finalize_mpi);
+void mr_world_init(struct mr_world *world, bool use_mpi);
+void mr_world_release(struct mr_world *world, bool finalize_mpi);
 
 /* Collective. Gives every rank the `bytes` of rank 0. */
-void world_broadcast(struct mr_world *world, struct buf *bytes);
+void mr_world_broadcast(struct mr_world *world, struct buf *bytes);
 
 /* Collective. On rank 0, `all` becomes each rank's bytes in turn, as by write_string. */
-void world_gather(struct mr_world *world, struct slice mine, struct buf *all);
+void mr_world_gather(struct mr_world *world, struct slice mine, struct buf *all);
 
 /* Collective. The same on every rank. */
-void world_share(struct mr_world *world, struct slice mine, struct buf *all);
+void mr_world_share(struct mr_world *world, struct slice mine, struct buf *all);
 
 /* A result on its way to another process, with its message if it is a failure. */
-void write_outcome(struct buf *out, int rc, const struct error *err);
-int read_outcome(struct reader *in, struct error *err);
+void mr_write_outcome(struct buf *out, int rc, const struct error *err);
+int mr_read_outcome(struct reader *in, struct error *err);
 
 #endif

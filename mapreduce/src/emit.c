@@ -2,11 +2,11 @@
 #include "base/cpu.h"
 #include "checkpoint.h"
 
-void task_forget_keys(struct mr_task *task)
+void mr_task_forget_keys(struct mr_task *task)
 {
     if (!task->runtime->job->combine)
         return;
-    key_table_clear(&task->keys);
+    mr_key_table_clear(&task->keys);
     task->runtime->runs.buffer.lent_bytes = key_table_peak_bytes(&task->keys);
 }
 
@@ -15,10 +15,10 @@ static void make_room(struct mr_task *task, size_t record_bytes)
 {
     struct buffer *buffer = &task->runtime->runs.buffer;
     if (buffer->count && task->rc >= 0)
-        task->rc = checkpoint_spill(task->runtime, false, &task->err);
-    task_forget_keys(task);
-    buffer_clear(buffer, record_bytes);
-    buffer_begin_split(buffer, task->split);
+        task->rc = mr_checkpoint_spill(task->runtime, false, &task->err);
+    mr_task_forget_keys(task);
+    mr_buffer_clear(buffer, record_bytes);
+    mr_buffer_begin_split(buffer, task->split);
 }
 
 static void refuse(struct mr_task *task, size_t key_bytes, size_t value_bytes)
@@ -58,7 +58,7 @@ static ALWAYS_INLINE char *begin_record(struct mr_task *task, struct slice key, 
 char *mr_emit_begin(struct mr_task *task, struct slice key, size_t max_bytes)
 {
     if (UNLIKELY(task->queued))
-        task_drain_queue(task);
+        mr_task_drain_queue(task);
     return begin_record(task, key, task->runtime->hash_partitions ? checksum64(key) : 0, max_bytes);
 }
 
@@ -101,11 +101,11 @@ static void combine_now(struct mr_task *task, struct slice key, uint64_t hash, s
     size_t offset = buffer->record_bytes;
     fill_and_end(task, room, value);
     /* Found again, as a spill may have emptied the table. */
-    key_table_set(&task->keys, find_key(task, key, hash), (uint32_t)hash, offset);
+    mr_key_table_set(&task->keys, find_key(task, key, hash), (uint32_t)hash, offset);
     buffer->lent_bytes = key_table_peak_bytes(&task->keys);
 }
 
-void task_drain_queue(struct mr_task *task)
+void mr_task_drain_queue(struct mr_task *task)
 {
     const struct queued_record *end = task->queue + task->queued;
     for (const struct queued_record *at = task->queue; at < end; at++) {
@@ -127,7 +127,7 @@ static void emit_combined(struct mr_task *task, struct slice key, struct slice v
     uint64_t hash = checksum64(key);
     struct queued_record *record = &task->queue[task->queued];
     if (!key.size || !value.size || key.size + value.size > sizeof record->bytes) {
-        task_drain_queue(task);
+        mr_task_drain_queue(task);
         combine_now(task, key, hash, value);
         return;
     }
@@ -138,7 +138,7 @@ static void emit_combined(struct mr_task *task, struct slice key, struct slice v
     memcpy(record->bytes, key.data, key.size);
     memcpy(record->bytes + key.size, value.data, value.size);
     if (++task->queued == QUEUED_RECORDS)
-        task_drain_queue(task);
+        mr_task_drain_queue(task);
 }
 
 void mr_emit(struct mr_task *task, struct slice key, struct slice value)

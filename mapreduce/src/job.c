@@ -12,11 +12,11 @@ static int commit_phase(struct runtime *runtime, struct error *err)
     const struct mr_job *job = runtime->job;
     int rc = 0;
     if (runtime->world->rank == 0) {
-        progress_stage(runtime->progress, "commit", 0);
+        mr_progress_stage(runtime->progress, "commit", 0);
         size_t count = runtime->partitions.count;
         struct slice *reports = ARENA_ARRAY(&runtime->arena, struct slice, count);
         for (size_t i = 0; i < count; i++)
-            reports[i] = journal_read_result(runtime->journal, i, &runtime->summary.counters);
+            reports[i] = mr_journal_read_result(runtime->journal, i, &runtime->summary.counters);
         if (job->commit)
             rc = job->commit(job->state, &(struct mr_reduced){ &runtime->mapped, reports, count },
                              err);
@@ -27,7 +27,7 @@ static int commit_phase(struct runtime *runtime, struct error *err)
 static int run_phases(struct runtime *runtime, struct error *err)
 {
     static int (*const phases[MR_PHASE_COUNT])(struct runtime *, struct error *) = {
-        plan_phase, map_phase, shuffle_phase, reduce_phase, commit_phase
+        mr_plan_phase, mr_map_phase, mr_shuffle_phase, mr_reduce_phase, commit_phase
     };
     for (int phase = 0; phase < MR_PHASE_COUNT; phase++) {
         double start_s = clock_monotonic_s();
@@ -42,7 +42,7 @@ static void gather_counters(struct runtime *runtime)
 {
     struct buf mine = { 0 }, all = { 0 };
     mr_counters_write(&runtime->counters, &mine);
-    world_gather(runtime->world, buf_slice(&mine), &all);
+    mr_world_gather(runtime->world, buf_slice(&mine), &all);
     for (struct reader ranks = reader_of(buf_slice(&all)); ranks.rest.size;) {
         struct reader in = reader_of(read_string(&ranks));
         mr_counters_read(&runtime->summary.counters, &in);
@@ -57,16 +57,16 @@ static void wind_up(struct runtime *runtime, int rc, const struct error *err)
     const struct mr_job *job = runtime->job;
     bool resumable = rc == ERR_IO;
     if (runtime->checkpoints && resumable)
-        checkpoint_save_copy(runtime);
+        mr_checkpoint_save_copy(runtime);
     else if (runtime->checkpoints)
-        checkpoints_remove(runtime);
+        mr_checkpoints_remove(runtime);
     gather_counters(runtime);
-    progress_stop(runtime->progress);
+    mr_progress_stop(runtime->progress);
 
     if (rc < 0 && runtime->world->rank == 0 && job->abort)
         job->abort(job->state, resumable);
-    journal_close(runtime->journal, resumable);
-    line_reader_release(&runtime->reader);
+    mr_journal_close(runtime->journal, resumable);
+    mr_line_reader_release(&runtime->reader);
     if (job->teardown)
         job->teardown(job->state);
 
@@ -83,21 +83,21 @@ static void release(struct runtime *runtime)
 {
     if (runtime->mapped.drafts)
         dfs_drafts_free(runtime->mapped.drafts);
-    schedule_close(runtime->schedule);
-    partitions_release(&runtime->partitions);
+    mr_schedule_close(runtime->schedule);
+    mr_partitions_release(&runtime->partitions);
     free(runtime->catalog);
     buf_release(&runtime->verdict);
     mr_counters_release(&runtime->counters);
     buf_release(&runtime->log);
-    runs_release(&runtime->runs);
+    mr_runs_release(&runtime->runs);
     buf_release(&runtime->receipt);
-    plan_release(&runtime->plan);
+    mr_plan_release(&runtime->plan);
     arena_release(&runtime->arena);
 }
 
 static uint64_t progress_of(void *link)
 {
-    return link_progress(link);
+    return mr_link_progress(link);
 }
 
 int mr_run(struct mr_world *world, const struct mr_job *job, const struct mr_options *options,
@@ -117,7 +117,7 @@ int mr_run(struct mr_world *world, const struct mr_job *job, const struct mr_opt
                      .ranks = world->size },
     };
     if (world->rank == 0)
-        runtime.progress = progress_start(options->progress, progress_of, world->link);
+        runtime.progress = mr_progress_start(options->progress, progress_of, world->link);
 
     int rc = run_phases(&runtime, err);
     wind_up(&runtime, rc, err);

@@ -19,7 +19,7 @@ struct journal {
     struct arena arena;
 };
 
-int journal_open(const char *path, struct journal **out, struct error *err)
+int mr_journal_open(const char *path, struct journal **out, struct error *err)
 {
     struct vfs *fs = vfs_system();
     struct vfs_file *file;
@@ -34,7 +34,7 @@ int journal_open(const char *path, struct journal **out, struct error *err)
     return 0;
 }
 
-void journal_close(struct journal *journal, bool keep_file)
+void mr_journal_close(struct journal *journal, bool keep_file)
 {
     if (!journal)
         return;
@@ -48,8 +48,8 @@ void journal_close(struct journal *journal, bool keep_file)
     free(journal);
 }
 
-void journal_encode_result(uint32_t partition, const struct mr_counters *counters,
-                           struct slice report, struct buf *out)
+void mr_journal_encode_result(uint32_t partition, const struct mr_counters *counters,
+                              struct slice report, struct buf *out)
 {
     write_varint(out, partition);
     mr_counters_write(counters, out);
@@ -83,7 +83,7 @@ static bool take_over(struct journal *journal, const struct mr_job *job, struct 
     struct reader layout = reader_of(read_checked_string(&in));
     if (!same || in.overrun)
         return false;
-    partitions_read(partitions, &layout);
+    mr_partitions_read(partitions, &layout);
     make_room(journal, partitions);
 
     struct mr_counters unused = { 0 };
@@ -97,8 +97,8 @@ static bool take_over(struct journal *journal, const struct mr_job *job, struct 
     return true;
 }
 
-bool journal_resume(struct journal *journal, const struct mr_job *job, struct slice verdict,
-                    struct partitions *partitions)
+bool mr_journal_resume(struct journal *journal, const struct mr_job *job, struct slice verdict,
+                       struct partitions *partitions)
 {
     struct error ignored;
     struct buf file = { 0 };
@@ -120,11 +120,11 @@ static void append(struct journal *journal, struct buf *bytes)
     buf_release(bytes);
 }
 
-void journal_begin(struct journal *journal, struct slice verdict,
-                   const struct partitions *partitions)
+void mr_journal_begin(struct journal *journal, struct slice verdict,
+                      const struct partitions *partitions)
 {
     struct buf layout = { 0 }, out = { 0 };
-    partitions_write(partitions, &layout);
+    mr_partitions_write(partitions, &layout);
     buf_add(&out, HEADER);
     write_checked_string(&out, verdict);
     write_checked_string(&out, buf_slice(&layout));
@@ -132,14 +132,14 @@ void journal_begin(struct journal *journal, struct slice verdict,
 
     make_room(journal, partitions);
     for (size_t i = 0; i < partitions->count; i++)
-        if (journal_has_result(journal, i))
+        if (mr_journal_has_result(journal, i))
             write_checked_string(&out, journal->results[i]);
     struct error ignored;
     append(journal, &out);
     vfs_system()->truncate(journal->file, journal->size, &ignored);
 }
 
-void journal_serve(void *context, int caller, struct slice request, struct buf *reply)
+void mr_journal_serve(void *context, int caller, struct slice request, struct buf *reply)
 {
     (void)caller, (void)reply;
     struct journal *journal = context;
@@ -151,13 +151,13 @@ void journal_serve(void *context, int caller, struct slice request, struct buf *
     pthread_mutex_unlock(&journal->mutex);
 }
 
-bool journal_has_result(const struct journal *journal, size_t partition)
+bool mr_journal_has_result(const struct journal *journal, size_t partition)
 {
     return journal->results[partition].size > 0;
 }
 
-struct slice journal_read_result(const struct journal *journal, size_t partition,
-                                 struct mr_counters *counters)
+struct slice mr_journal_read_result(const struct journal *journal, size_t partition,
+                                    struct mr_counters *counters)
 {
     return decode_result(journal->results[partition], counters);
 }

@@ -7,15 +7,15 @@ static struct key_table new_table(size_t capacity)
     return (struct key_table){ pages_alloc(capacity * sizeof(struct key_slot)), capacity, 0 };
 }
 
-void key_table_release(struct key_table *table)
+void mr_key_table_release(struct key_table *table)
 {
     pages_free(table->slots, table->capacity * sizeof *table->slots);
     *table = (struct key_table){ 0 };
 }
 
-void key_table_clear(struct key_table *table)
+void mr_key_table_clear(struct key_table *table)
 {
-    key_table_release(table);
+    mr_key_table_release(table);
     *table = new_table(FIRST_CAPACITY);
 }
 
@@ -31,11 +31,11 @@ static void grow(struct key_table *table)
         larger.slots[at] = table->slots[i];
     }
     larger.count = table->count;
-    key_table_release(table);
+    mr_key_table_release(table);
     *table = larger;
 }
 
-void key_table_set(struct key_table *table, struct key_slot *slot, uint32_t hash, size_t offset)
+void mr_key_table_set(struct key_table *table, struct key_slot *slot, uint32_t hash, size_t offset)
 {
     table->count += !slot->end;
     *slot = (struct key_slot){ hash, (uint32_t)offset + 1 };

@@ -1,5 +1,5 @@
 /* Finds the buffered record of a key, so that a combiner can fold a value in as it is emitted.
- * Open addressing; a zeroed table is not ready until key_table_clear. */
+ * Open addressing; a zeroed table is not ready until mr_key_table_clear. */
 #ifndef MAPREDUCE_KEY_TABLE_H
 #define MAPREDUCE_KEY_TABLE_H
 
@@ -15,8 +15,8 @@ struct key_table {
     size_t capacity, count;
 };
 
-void key_table_clear(struct key_table *table);
-void key_table_release(struct key_table *table);
+void mr_key_table_clear(struct key_table *table);
+void mr_key_table_release(struct key_table *table);
 
 /* Where the search for a hash begins. */
 static inline const struct key_slot *key_table_home(const struct key_table *table, uint32_t hash)
@@ -40,7 +40,7 @@ static inline struct key_slot *key_table_find(const struct key_table *table, con
 }
 
 /* Points a slot from key_table_find at a record, whose offset is under 4 GiB. Slots may move. */
-void key_table_set(struct key_table *table, struct key_slot *slot, uint32_t hash, size_t offset);
+void mr_key_table_set(struct key_table *table, struct key_slot *slot, uint32_t hash, size_t offset);
 
 /* The most that the table can take before it is next set, counting its growth. */
 static inline size_t key_table_peak_bytes(const struct key_table *table)

@@ -32,21 +32,21 @@ static int run_in(struct mr_world *world, const struct mr_launch *launch, struct
 static int run_as_rank(const struct mr_launch *launch, bool use_mpi, struct error *err)
 {
     struct mr_world world;
-    world_init(&world, use_mpi);
+    mr_world_init(&world, use_mpi);
     int rc = run_in(&world, launch, err);
-    world_release(&world, true);
+    mr_world_release(&world, true);
     return world.rank == 0 ? rc : 0;
 }
 
 static int run_on_lifeline(const struct mr_launch *launch, const char *name, struct error *err)
 {
     int stderr_fd;
-    int line = lifeline_connect(name, number_in("PMIX_RANK", 0), &stderr_fd, err);
+    int line = mr_lifeline_connect(name, number_in("PMIX_RANK", 0), &stderr_fd, err);
     TRY(line);
     unsetenv(LIFELINE_VARIABLE);
 
     struct mr_world world;
-    world_init(&world, true);
+    mr_world_init(&world, true);
     if (stderr_fd >= 0) {
         dup2(stderr_fd, STDERR_FILENO);
         close(stderr_fd);
@@ -54,8 +54,8 @@ static int run_on_lifeline(const struct mr_launch *launch, const char *name, str
     send(line, "", 1, MSG_NOSIGNAL);
 
     struct buf outcome = { 0 };
-    write_outcome(&outcome, run_in(&world, launch, err), err);
-    world_release(&world, false);
+    mr_write_outcome(&outcome, run_in(&world, launch, err), err);
+    mr_world_release(&world, false);
     send(line, outcome.data, outcome.size, MSG_NOSIGNAL);
     buf_release(&outcome);
     return 0;
@@ -77,7 +77,7 @@ static int run_for_user(const struct mr_launch *launch, struct error *err)
                          MR_MAX_LOCAL_RANKS);
     if (ranks > 1) {
         bool started;
-        int rc = mpirun_self(ranks, &started, err);
+        int rc = mr_mpirun_self(ranks, &started, err);
         if (started)
             return rc;
         /* The answer does not depend on the number of ranks, so this is only slower. */
@@ -89,7 +89,7 @@ static int run_for_user(const struct mr_launch *launch, struct error *err)
 
 int mr_launch(const struct mr_launch *launch, struct error *err)
 {
-    stop_listen();
+    mr_stop_listen();
     signal(SIGXFSZ, SIG_IGN); /* so that the write fails, as on a full disk */
 
     const char *lifeline = getenv(LIFELINE_VARIABLE);

@@ -94,7 +94,7 @@ static int receive_descriptors(int line, int rank, int *stderr_fd)
     return line;
 }
 
-int lifeline_listen(char name[LIFELINE_NAME_BYTES], struct error *err)
+int mr_lifeline_listen(char name[LIFELINE_NAME_BYTES], struct error *err)
 {
     /* Binding to no name has the kernel choose one in the abstract namespace: no file is left. */
     struct sockaddr_un address = { .sun_family = AF_UNIX };
@@ -120,7 +120,7 @@ static bool peer_is_this_user(int line)
     return getsockopt(line, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
 }
 
-int lifeline_accept(int listener, struct error *err)
+int mr_lifeline_accept(int listener, struct error *err)
 {
     int line = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
     if (line >= 0 && peer_is_this_user(line) && send_descriptors(line) == 0)
@@ -130,7 +130,7 @@ int lifeline_accept(int listener, struct error *err)
     return error_set(err, ERR_REFUSED, "cannot accept a rank");
 }
 
-int lifeline_connect(const char *name, int rank, int *stderr_fd, struct error *err)
+int mr_lifeline_connect(const char *name, int rank, int *stderr_fd, struct error *err)
 {
     struct sockaddr_un address = { .sun_family = AF_UNIX };
     snprintf(address.sun_path + 1, LIFELINE_NAME_BYTES, "%s", name);

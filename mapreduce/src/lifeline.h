@@ -15,11 +15,11 @@
 enum { LIFELINE_NAME_BYTES = 16 };
 
 /* Each returns a socket, or a negative error. */
-int lifeline_listen(char name[LIFELINE_NAME_BYTES], struct error *err);
+int mr_lifeline_listen(char name[LIFELINE_NAME_BYTES], struct error *err);
 /* Refuses another user's process. */
-int lifeline_accept(int listener, struct error *err);
+int mr_lifeline_accept(int listener, struct error *err);
 /* Takes over the launcher's descriptors: all of them on rank 0, and stderr elsewhere. The latter
  * is only returned, so that MPI can complain into the old one while it starts. */
-int lifeline_connect(const char *name, int rank, int *stderr_fd, struct error *err);
+int mr_lifeline_connect(const char *name, int rank, int *stderr_fd, struct error *err);
 
 #endif

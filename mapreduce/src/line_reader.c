@@ -54,7 +54,7 @@ static int check_unchanged(const struct line_reader *reader, struct error *err)
     if (fstat(reader->fd, &status) < 0)
         return error_from_errno(err, "cannot read %s", input->name);
     if ((uint64_t)status.st_size != input->size_bytes ||
-        file_version(&status).low != input->version.low)
+        mr_file_version(&status).low != input->version.low)
         return changed(input, err);
     return 0;
 }
@@ -166,7 +166,7 @@ static int look_back(struct line_reader *reader, uint64_t position, struct error
     return check_line_lengths(reader, reader->carried, position - reader->carried.size, err);
 }
 
-int line_reader_seek(struct line_reader *reader, const struct split *split, struct error *err)
+int mr_line_reader_seek(struct line_reader *reader, const struct split *split, struct error *err)
 {
     const struct input *input = &reader->plan->inputs[split->input];
     if (input != reader->input)
@@ -215,7 +215,7 @@ static int read_step(struct line_reader *reader, struct mr_block *block, struct 
     return 0;
 }
 
-int line_reader_next(struct line_reader *reader, struct mr_block *block, struct error *err)
+int mr_line_reader_next(struct line_reader *reader, struct mr_block *block, struct error *err)
 {
     while (!reader->finished) {
         TRY(read_step(reader, block, err));
@@ -225,7 +225,7 @@ int line_reader_next(struct line_reader *reader, struct mr_block *block, struct 
     return check_unchanged(reader, err);
 }
 
-void line_reader_release(struct line_reader *reader)
+void mr_line_reader_release(struct line_reader *reader)
 {
     close_input(reader);
     dfs_writer_close(reader->archive);

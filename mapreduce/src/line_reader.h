@@ -21,12 +21,12 @@ struct line_reader {
     bool finished;
 };
 
-int line_reader_seek(struct line_reader *reader, const struct split *split, struct error *err);
+int mr_line_reader_seek(struct line_reader *reader, const struct split *split, struct error *err);
 
 /* Returns 1, or 0 at the end of the split. The block is valid until the next call. */
-int line_reader_next(struct line_reader *reader, struct mr_block *block, struct error *err);
+int mr_line_reader_next(struct line_reader *reader, struct mr_block *block, struct error *err);
 
 /* Drops what was archived, unless it has been committed. */
-void line_reader_release(struct line_reader *reader);
+void mr_line_reader_release(struct line_reader *reader);
 
 #endif

@@ -181,7 +181,7 @@ static void on_received(void *context, struct message *message)
             link->progress += progress - peer->progress;
             peer->progress = progress;
         }
-        link_raise_alarm(link, message->number);
+        mr_link_raise_alarm(link, message->number);
         recycle(link, message);
         return;
     }
@@ -213,14 +213,14 @@ static void exchange_pulses(struct link *link, double now_s)
         }
         struct message *pulse = address(link, rank, TAG_PULSE, link->alarm_sent);
         write_u64(&pulse->bytes, link->progress);
-        wire_send(&link->wire, pulse);
+        mr_wire_send(&link->wire, pulse);
     }
 }
 
 /* Sleeps unless there is mail to send, and then sends it. Returns false when the link is done. */
 static bool send_or_sleep(struct link *link, bool may_sleep)
 {
-    bool busy = wire_is_busy(&link->wire, TAG_PULSE);
+    bool busy = mr_wire_is_busy(&link->wire, TAG_PULSE);
     double quiet_us = (clock_monotonic_s() - link->active_s) * 1e6;
 
     pthread_mutex_lock(&link->mutex);
@@ -237,7 +237,7 @@ static bool send_or_sleep(struct link *link, bool may_sleep)
 
     for (struct message *next; message; message = next) {
         next = message->next;
-        wire_send(&link->wire, message);
+        mr_wire_send(&link->wire, message);
         link->active_s = clock_monotonic_s();
     }
     return !done;
@@ -247,7 +247,7 @@ static void *run_courier(void *context)
 {
     struct link *link = context;
     const struct wire_client client = { new_message, on_received, recycle, link };
-    wire_init(&link->wire);
+    mr_wire_init(&link->wire);
     prctl(PR_SET_TIMERSLACK, 10000L); /* nanoseconds; the default would double the short sleeps */
     link->peers = xcalloc(link->wire.size, sizeof *link->peers);
     link->active_s = clock_monotonic_s();
@@ -258,12 +258,12 @@ static void *run_courier(void *context)
     pthread_cond_broadcast(&link->delivered);
     pthread_mutex_unlock(&link->mutex);
 
-    while (send_or_sleep(link, !wire_poll(&link->wire, &client))) {
+    while (send_or_sleep(link, !mr_wire_poll(&link->wire, &client))) {
         double now_s = clock_monotonic_s();
         if (now_s - link->pulsed_s >= PULSE_S || link->alarm != link->alarm_sent)
             exchange_pulses(link, now_s);
     }
-    wire_release(&link->wire, &client, link->finalize);
+    mr_wire_release(&link->wire, &client, link->finalize);
     return NULL;
 }
 
@@ -284,7 +284,7 @@ static void *run_porter(void *context)
     }
 }
 
-struct link *link_open_alone(void)
+struct link *mr_link_open_alone(void)
 {
     struct link *link = xmalloc(sizeof *link);
     *link = (struct link){ .wire.size = 1,
@@ -295,11 +295,11 @@ struct link *link_open_alone(void)
     return link;
 }
 
-struct link *link_open_mpi(link_handler *serve_dfs)
+struct link *mr_link_open_mpi(link_handler *serve_dfs)
 {
-    struct link *link = link_open_alone();
+    struct link *link = mr_link_open_alone();
     link->uses_mpi = true;
-    link_serve(link, SERVICE_DFS, serve_dfs, NULL);
+    mr_link_serve(link, SERVICE_DFS, serve_dfs, NULL);
     const char *timeout = getenv("ISOBAR_PEER_TIMEOUT");
     double timeout_s = timeout ? strtod(timeout, NULL) : 0;
     link->timeout_s = timeout_s >= 1 ? timeout_s : DEFAULT_TIMEOUT_S;
@@ -313,7 +313,7 @@ struct link *link_open_mpi(link_handler *serve_dfs)
     return link;
 }
 
-void link_close(struct link *link, bool finalize)
+void mr_link_close(struct link *link, bool finalize)
 {
     if (link->uses_mpi) {
         pthread_mutex_lock(&link->mutex);
@@ -330,68 +330,69 @@ void link_close(struct link *link, bool finalize)
     free(link);
 }
 
-int link_rank(const struct link *link)
+int mr_link_rank(const struct link *link)
 {
     return link->wire.rank;
 }
 
-int link_size(const struct link *link)
+int mr_link_size(const struct link *link)
 {
     return link->wire.size;
 }
 
-const char *link_host(const struct link *link, int rank)
+const char *mr_link_host(const struct link *link, int rank)
 {
     return link->uses_mpi ? link->wire.hosts[rank] : "localhost";
 }
 
-void link_send(struct link *link, int to, uint64_t number, struct slice bytes)
+void mr_link_send(struct link *link, int to, uint64_t number, struct slice bytes)
 {
     post(link, to, TAG_PLAIN, number, bytes);
 }
 
-void link_receive(struct link *link, int from, uint64_t number, struct buf *out)
+void mr_link_receive(struct link *link, int from, uint64_t number, struct buf *out)
 {
     collect(link, from, TAG_PLAIN, number, out);
 }
 
-void link_serve(struct link *link, enum link_service service, link_handler *handler, void *context)
+void mr_link_serve(struct link *link, enum link_service service, link_handler *handler,
+                   void *context)
 {
     pthread_mutex_lock(&link->mutex);
     link->services[service] = (struct service){ handler, context };
     pthread_mutex_unlock(&link->mutex);
 }
 
-uint64_t link_call(struct link *link, int to, enum link_service service, struct slice request)
+uint64_t mr_link_call(struct link *link, int to, enum link_service service, struct slice request)
 {
     uint64_t ticket = ++link->tickets;
     post(link, to, (int)service, ticket, request);
     return ticket;
 }
 
-void link_await(struct link *link, int from, uint64_t ticket, struct buf *out)
+void mr_link_await(struct link *link, int from, uint64_t ticket, struct buf *out)
 {
     collect(link, from, TAG_REPLY, ticket, out);
 }
 
-void link_add_progress(struct link *link, uint64_t amount)
+void mr_link_add_progress(struct link *link, uint64_t amount)
 {
     link->progress += amount;
 }
 
-uint64_t link_progress(struct link *link)
+uint64_t mr_link_progress(struct link *link)
 {
     return link->progress;
 }
 
-void link_raise_alarm(struct link *link, uint64_t alarm)
+void mr_link_raise_alarm(struct link *link, uint64_t alarm)
 {
     uint_fast64_t seen = link->alarm;
     while (seen < alarm && !atomic_compare_exchange_weak(&link->alarm, &seen, alarm))
         continue;
 }
 
-uint64_t link_alarm(struct link *link)
+uint64_t mr_link_alarm(struct link *link)
 {
     return link->alarm;
 }

@@ -43,19 +43,19 @@ static void schedule_splits(struct runtime *runtime)
             (struct schedule_task){ i, split->end - split->begin + SPLIT_OVERHEAD_BYTES,
                                     nodes_holding(runtime, split) };
     }
-    runtime->schedule = schedule_open(runtime->world, tasks, count, MAX_GRANT);
+    runtime->schedule = mr_schedule_open(runtime->world, tasks, count, MAX_GRANT);
     free(tasks);
     runtime_count(runtime, "bytes of input", plan->total_bytes);
     runtime_count(runtime, "splits", plan->split_count);
     if (reused)
         runtime_count(runtime, "splits reused", reused);
-    progress_stage(runtime->progress, "map", bytes);
+    mr_progress_stage(runtime->progress, "map", bytes);
 }
 
 /* Follows each call into the job. */
 static int task_result(struct mr_task *task, int rc, struct error *err)
 {
-    task_drain_queue(task);
+    mr_task_drain_queue(task);
     return rc >= 0 && task->rc < 0 ? error_set(err, task->rc, "%s", task->err.message) : rc;
 }
 
@@ -76,13 +76,13 @@ static int map_block(struct mapper *mapper, const struct mr_block *block, struct
 static int read_lines(struct runtime *runtime, const struct split *split, struct mapper *mapper,
                       struct error *err)
 {
-    TRY(line_reader_seek(&runtime->reader, split, err));
+    TRY(mr_line_reader_seek(&runtime->reader, split, err));
     struct mr_block block;
     int rc;
-    while ((rc = line_reader_next(&runtime->reader, &block, err)) > 0) {
+    while ((rc = mr_line_reader_next(&runtime->reader, &block, err)) > 0) {
         if (mapper)
             TRY(map_block(mapper, &block, err));
-        link_add_progress(runtime->world->link, block.lines.size);
+        mr_link_add_progress(runtime->world->link, block.lines.size);
     }
     return rc;
 }
@@ -96,7 +96,7 @@ static int map_split(struct mapper *mapper, const struct split *split, struct er
     if (input->kind == MR_INPUT_CUSTOM) {
         TRY(map_block(mapper, &(struct mr_block){ split->input, 0, input->source, input->name },
                       err));
-        link_add_progress(runtime->world->link, input->size_bytes);
+        mr_link_add_progress(runtime->world->link, input->size_bytes);
     } else {
         TRY(read_lines(runtime, split, mapper, err));
     }
@@ -112,7 +112,7 @@ static int run_split(struct mapper *mapper, uint32_t index, struct error *err)
     task->emitted = 0;
     mapper->reports.size = 0;
     mr_counters_release(&task->counters);
-    buffer_begin_split(buffer, index);
+    mr_buffer_begin_split(buffer, index);
     size_t used_before = buffer_used_bytes(buffer);
 
     int rc = map_split(mapper, &runtime->plan.splits[index], err);
@@ -121,7 +121,7 @@ static int run_split(struct mapper *mapper, uint32_t index, struct error *err)
         if (task->rc < 0 || (runtime->job->combine && task->emitted))
             runtime->checkpoints->spoiled = true;
         else
-            buffer_drop_split(buffer);
+            mr_buffer_drop_split(buffer);
         return rc;
     }
     mr_task_count(task, "records emitted", task->emitted);
@@ -130,10 +130,10 @@ static int run_split(struct mapper *mapper, uint32_t index, struct error *err)
     /* Only a spill between splits is a checkpoint, so it is made before the next would overflow. */
     bool spilled_within = runtime->checkpoints->spoiled;
     size_t used = buffer_used_bytes(buffer), expected = (used - used_before) / 4 * 5;
-    if (spilled_within || used + expected > buffer->budget || checkpoint_is_due(runtime)) {
-        TRY(checkpoint_spill(runtime, true, err));
-        task_forget_keys(task);
-        buffer_clear(buffer, 0);
+    if (spilled_within || used + expected > buffer->budget || mr_checkpoint_is_due(runtime)) {
+        TRY(mr_checkpoint_spill(runtime, true, err));
+        mr_task_forget_keys(task);
+        mr_buffer_clear(buffer, 0);
     }
     return 0;
 }
@@ -141,36 +141,36 @@ static int run_split(struct mapper *mapper, uint32_t index, struct error *err)
 static int run_splits(struct runtime *runtime, struct error *err)
 {
     struct mapper mapper = { .task.runtime = runtime };
-    task_forget_keys(&mapper.task);
+    mr_task_forget_keys(&mapper.task);
     struct grant grant = { 0 };
     uint32_t index;
     int rc = 0;
-    while (rc >= 0 && !runtime_is_cancelled(runtime) &&
-           schedule_next(runtime->world, &grant, &index))
+    while (rc >= 0 && !mr_runtime_is_cancelled(runtime) &&
+           mr_schedule_next(runtime->world, &grant, &index))
         rc = runtime->split_is_reused[index]
                  ? read_lines(runtime, &runtime->plan.splits[index], NULL, err)
                  : run_split(&mapper, index, err);
-    task_release(&mapper.task);
+    mr_task_release(&mapper.task);
     buf_release(&mapper.reports);
     return rc;
 }
 
-int map_phase(struct runtime *runtime, struct error *err)
+int mr_map_phase(struct runtime *runtime, struct error *err)
 {
     const struct mr_job *job = runtime->job;
-    int rc = checkpoints_open(runtime, err);
+    int rc = mr_checkpoints_open(runtime, err);
     if (rc >= 0 && job->setup)
         rc = job->setup(job->state, buf_slice(&runtime->plan.settings), err);
     if (runtime->world->rank == 0)
         schedule_splits(runtime);
-    TRY(runtime_end_phase(runtime, rc, err));
+    TRY(mr_runtime_end_phase(runtime, rc, err));
 
     rc = run_splits(runtime, err);
-    if (rc >= 0 && !runtime_is_cancelled(runtime)) {
+    if (rc >= 0 && !mr_runtime_is_cancelled(runtime)) {
         /* Here, where a rank that is done need not wait for the others to start on these. */
-        buffer_sort(&runtime->runs.buffer);
+        mr_buffer_sort(&runtime->runs.buffer);
         if (runtime->reader.archive)
             rc = dfs_writer_flush(runtime->reader.archive, &runtime->receipt, err);
     }
-    return runtime_end_phase(runtime, rc, err);
+    return mr_runtime_end_phase(runtime, rc, err);
 }

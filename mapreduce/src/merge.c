@@ -23,12 +23,12 @@ struct cursor {
     struct unpacker unpacker;
 };
 
-void merge_init(struct merge *merge, struct link *link, const struct runs *local)
+void mr_merge_init(struct merge *merge, struct link *link, const struct runs *local)
 {
     *merge = (struct merge){ .link = link, .local = local };
 }
 
-void run_merge_release(struct merge *merge)
+void mr_merge_release(struct merge *merge)
 {
     for (size_t i = 0; i < merge->cursor_capacity; i++) {
         buf_release(&merge->cursors[i].window);
@@ -37,7 +37,7 @@ void run_merge_release(struct merge *merge)
     free(merge->cursors);
     free(merge->heap);
     ZSTD_freeDCtx(merge->zstd);
-    merge_init(merge, merge->link, merge->local);
+    mr_merge_init(merge, merge->link, merge->local);
 }
 
 static int next_window(struct merge *merge, struct cursor *cursor, struct error *err)
@@ -46,14 +46,14 @@ static int next_window(struct merge *merge, struct cursor *cursor, struct error 
     uint64_t ticket = cursor->ticket;
     if (ticket) {
         cursor->ticket = 0;
-        TRY(runs_await(merge->link, cursor->rank, ticket, &cursor->fetch, &cursor->window, &window,
-                       err));
+        TRY(mr_runs_await(merge->link, cursor->rank, ticket, &cursor->fetch, &cursor->window,
+                          &window, err));
         merge->fetched_bytes += window.size;
         if (cursor->fetch.position)
-            cursor->ticket = runs_ask(merge->link, cursor->rank, &cursor->fetch);
+            cursor->ticket = mr_runs_ask(merge->link, cursor->rank, &cursor->fetch);
     } else {
         cursor->window.size = 0;
-        TRY(runs_fetch(merge->local, &cursor->fetch, &cursor->window, err));
+        TRY(mr_runs_fetch(merge->local, &cursor->fetch, &cursor->window, err));
         window = buf_slice(&cursor->window);
     }
     cursor->has_more = cursor->fetch.position != 0;
@@ -66,7 +66,7 @@ static int refill(struct merge *merge, struct cursor *cursor, struct error *err)
 {
     while (!cursor->records.size) {
         if (cursor->blocks.size)
-            TRY(spill_unpack(&cursor->unpacker, &cursor->blocks, &cursor->records, err));
+            TRY(mr_spill_unpack(&cursor->unpacker, &cursor->blocks, &cursor->records, err));
         else if (cursor->has_more)
             TRY(next_window(merge, cursor, err));
         else
@@ -129,7 +129,7 @@ static void show_least(struct merge *merge)
 static void open_cursor(struct merge *merge, const struct run_address *run, size_t window_bytes)
 {
     struct cursor *cursor = &merge->cursors[merge->cursor_count++];
-    bool is_local = run->rank == link_rank(merge->link);
+    bool is_local = run->rank == mr_link_rank(merge->link);
     *cursor = (struct cursor){
         .rank = run->rank,
         .spilled = run->spilled,
@@ -140,9 +140,9 @@ static void open_cursor(struct merge *merge, const struct run_address *run, size
         .unpacker = { &merge->zstd, cursor->unpacker.records },
     };
     if (!is_local)
-        cursor->ticket = runs_ask(merge->link, run->rank, &cursor->fetch);
+        cursor->ticket = mr_runs_ask(merge->link, run->rank, &cursor->fetch);
     else if (!run->spilled)
-        runs_find_entries(merge->local, merge->range, &cursor->next, &cursor->end);
+        mr_runs_find_entries(merge->local, merge->range, &cursor->next, &cursor->end);
 }
 
 static int seek(struct merge *merge, struct cursor *cursor, struct error *err)
@@ -156,11 +156,11 @@ static int seek(struct merge *merge, struct cursor *cursor, struct error *err)
     return rc;
 }
 
-int merge_begin(struct merge *merge, const struct run_address *runs, size_t count,
-                struct key_range range, size_t memory_bytes, struct error *err)
+int mr_merge_begin(struct merge *merge, const struct run_address *runs, size_t count,
+                   struct key_range range, size_t memory_bytes, struct error *err)
 {
     if (count > merge->cursor_capacity) {
-        run_merge_release(merge);
+        mr_merge_release(merge);
         merge->cursors = xcalloc(count, sizeof *merge->cursors);
         merge->heap = xcalloc(count, sizeof(struct cursor *));
         merge->cursor_capacity = count;
@@ -188,7 +188,7 @@ int merge_begin(struct merge *merge, const struct run_address *runs, size_t coun
     return 0;
 }
 
-int merge_advance(struct merge *merge, struct error *err)
+int mr_merge_advance(struct merge *merge, struct error *err)
 {
     int rc = step(merge, merge->heap[0], err);
     if (UNLIKELY(rc < 0)) {
@@ -202,12 +202,12 @@ int merge_advance(struct merge *merge, struct error *err)
     return 0;
 }
 
-void merge_end(struct merge *merge)
+void mr_merge_end(struct merge *merge)
 {
     for (size_t i = 0; i < merge->cursor_count; i++) {
         struct cursor *cursor = &merge->cursors[i];
         if (cursor->ticket)
-            link_await(merge->link, cursor->rank, cursor->ticket, &cursor->window);
+            mr_link_await(merge->link, cursor->rank, cursor->ticket, &cursor->window);
     }
     merge->cursor_count = merge->heap_count = 0;
     merge->record = NULL;

@@ -20,14 +20,15 @@ struct merge {
 };
 
 /* One merge serves many ranges in turn, and keeps its memory between them. */
-void merge_init(struct merge *merge, struct link *link, const struct runs *local);
-void run_merge_release(struct merge *merge);
+void mr_merge_init(struct merge *merge, struct link *link, const struct runs *local);
+void mr_merge_release(struct merge *merge);
 
 /* Runs of one rank are listed in their own order. Together their windows take about
- * `memory_bytes`. The range is borrowed until merge_end, which must follow whatever the result. */
-int merge_begin(struct merge *merge, const struct run_address *runs, size_t count,
-                struct key_range range, size_t memory_bytes, struct error *err);
-int merge_advance(struct merge *merge, struct error *err);
-void merge_end(struct merge *merge);
+ * `memory_bytes`. The range is borrowed until mr_merge_end, which must follow whatever the result.
+ */
+int mr_merge_begin(struct merge *merge, const struct run_address *runs, size_t count,
+                   struct key_range range, size_t memory_bytes, struct error *err);
+int mr_merge_advance(struct merge *merge, struct error *err);
+void mr_merge_end(struct merge *merge);
 
 #endif

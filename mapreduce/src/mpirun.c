@@ -138,7 +138,7 @@ static int start_mpirun(struct launcher *self, struct error *err)
     char name[LIFELINE_NAME_BYTES];
     int output[2];
     TRY(write_script(self->script, err));
-    self->watched[LISTENER].fd = lifeline_listen(name, err);
+    self->watched[LISTENER].fd = mr_lifeline_listen(name, err);
     TRY(self->watched[LISTENER].fd);
     if (pipe2(output, O_CLOEXEC) < 0)
         return error_from_errno(err, "cannot make a pipe");
@@ -191,7 +191,7 @@ static int hear_rank(struct launcher *self, int index, struct error *err)
     self->started |= rank->state == STARTED;
     self->finished += rank->state == FINISHED;
     if (rank->state == FINISHED && rank->number == 0)
-        self->rc = read_outcome(&in, err);
+        self->rc = mr_read_outcome(&in, err);
     return 0;
 }
 
@@ -200,7 +200,7 @@ static int supervise(struct launcher *self, struct error *err)
 {
     for (bool running = true;;) {
         int ready = poll(self->watched, FIRST_RANK + self->connected, running ? POLL_MS : 0);
-        if (self->started && running && stop_take_request())
+        if (self->started && running && mr_stop_take_request())
             kill(self->mpirun, STOP_SIGNAL);
         if (ready == 0 && !running)
             break;
@@ -213,7 +213,7 @@ static int supervise(struct launcher *self, struct error *err)
             stop_watching(&self->watched[OUTPUT]);
         if (self->watched[LISTENER].revents) {
             struct error ignored;
-            int line = lifeline_accept(self->watched[LISTENER].fd, &ignored);
+            int line = mr_lifeline_accept(self->watched[LISTENER].fd, &ignored);
             if (line >= 0)
                 self->watched[FIRST_RANK + self->connected++].fd = line;
             if (self->connected == self->rank_count)
@@ -236,7 +236,7 @@ static struct slice complaint(struct slice output)
     return output;
 }
 
-int mpirun_self(int ranks, bool *started, struct error *err)
+int mr_mpirun_self(int ranks, bool *started, struct error *err)
 {
     struct launcher self = { .rank_count = ranks, .script = memfd_create("ranks", MFD_CLOEXEC) };
     for (size_t i = 0; i < COUNT_OF(self.watched); i++)

@@ -7,6 +7,6 @@
 
 /* Waits for the ranks and returns their outcome. If `*started` is false, MPI cannot run here and
  * no rank has done anything. */
-int mpirun_self(int ranks, bool *started, struct error *err);
+int mr_mpirun_self(int ranks, bool *started, struct error *err);
 
 #endif

@@ -34,7 +34,7 @@ static void sampler_add(struct sampler *sampler, struct slice key, uint64_t byte
     sampler->pending.weight_bytes += bytes;
 }
 
-void partition_sample(const struct runs *runs, struct buf *samples)
+void mr_partition_sample(const struct runs *runs, struct buf *samples)
 {
     const struct buffer *buffer = &runs->buffer;
     uint64_t total = buffer->record_bytes;
@@ -109,8 +109,8 @@ static uint64_t ideal_end(const struct partition_rules *rules, uint64_t done, ui
     return done + size / pieces;
 }
 
-void partitions_by_range(struct partitions *partitions, struct slice samples,
-                         const struct partition_rules *rules)
+void mr_partitions_by_range(struct partitions *partitions, struct slice samples,
+                            const struct partition_rules *rules)
 {
     struct sample_list list = read_samples(samples);
     uint64_t done = 0, end = ideal_end(rules, 0, list.total_bytes);
@@ -128,7 +128,7 @@ void partitions_by_range(struct partitions *partitions, struct slice samples,
     free(list.items);
 }
 
-void partitions_by_hash(struct partitions *partitions, struct slice samples, uint32_t count)
+void mr_partitions_by_hash(struct partitions *partitions, struct slice samples, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
         add_partition(partitions, slice_of((uint8_t[]){ i >> 8, i }, i ? 2 : 0), 0);
@@ -139,7 +139,7 @@ void partitions_by_hash(struct partitions *partitions, struct slice samples, uin
     free(list.items);
 }
 
-void partitions_write(const struct partitions *partitions, struct buf *out)
+void mr_partitions_write(const struct partitions *partitions, struct buf *out)
 {
     write_varint(out, partitions->count);
     for (size_t i = 0; i < partitions->count; i++) {
@@ -148,7 +148,7 @@ void partitions_write(const struct partitions *partitions, struct buf *out)
     }
 }
 
-void partitions_read(struct partitions *partitions, struct reader *in)
+void mr_partitions_read(struct partitions *partitions, struct reader *in)
 {
     for (uint64_t left = read_varint(in); left > 0 && !in->overrun; left--) {
         struct slice start = read_string(in);
@@ -156,14 +156,14 @@ void partitions_read(struct partitions *partitions, struct reader *in)
     }
 }
 
-struct key_range partitions_range(const struct partitions *partitions, size_t index)
+struct key_range mr_partitions_range(const struct partitions *partitions, size_t index)
 {
     return (struct key_range){ partitions->items[index].start,
                                index + 1 < partitions->count ? partitions->items[index + 1].start
                                                              : SLICE("") };
 }
 
-void partitions_release(struct partitions *partitions)
+void mr_partitions_release(struct partitions *partitions)
 {
     free(partitions->items);
     arena_release(&partitions->arena);

@@ -21,16 +21,16 @@ struct partition_rules {
 
 /* Appends keys of these runs, each weighted by the bytes that follow it. The buffer is sorted.
  * Samples from several ranks may be concatenated. */
-void partition_sample(const struct runs *runs, struct buf *samples);
+void mr_partition_sample(const struct runs *runs, struct buf *samples);
 
 /* These fill an empty `partitions`. */
-void partitions_by_range(struct partitions *partitions, struct slice samples,
-                         const struct partition_rules *rules);
-void partitions_by_hash(struct partitions *partitions, struct slice samples, uint32_t count);
-void partitions_read(struct partitions *partitions, struct reader *in);
+void mr_partitions_by_range(struct partitions *partitions, struct slice samples,
+                            const struct partition_rules *rules);
+void mr_partitions_by_hash(struct partitions *partitions, struct slice samples, uint32_t count);
+void mr_partitions_read(struct partitions *partitions, struct reader *in);
 
-void partitions_write(const struct partitions *partitions, struct buf *out);
-struct key_range partitions_range(const struct partitions *partitions, size_t index);
-void partitions_release(struct partitions *partitions);
+void mr_partitions_write(const struct partitions *partitions, struct buf *out);
+struct key_range mr_partitions_range(const struct partitions *partitions, size_t index);
+void mr_partitions_release(struct partitions *partitions);
 
 #endif

@@ -13,7 +13,7 @@ static uint64_t nanoseconds(struct timespec time)
     return (uint64_t)time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
-struct digest file_version(const struct stat *status)
+struct digest mr_file_version(const struct stat *status)
 {
     /* The time of the last change to the inode gives away a writer that sets the other back. */
     return (struct digest){ nanoseconds(status->st_mtim),
@@ -33,7 +33,7 @@ static int describe_file(struct mr_plan *plan, const char *path, struct input *i
     input->source =
         arena_copy(&plan->arena, slice_from(realpath(path, absolute) ? absolute : path));
     input->size_bytes = status.st_size;
-    input->version = file_version(&status);
+    input->version = mr_file_version(&status);
     return 0;
 }
 
@@ -87,7 +87,7 @@ struct buf *mr_plan_settings(struct mr_plan *plan)
     return &plan->settings;
 }
 
-void plan_encode(const struct mr_plan *plan, bool with_archives, struct buf *out)
+void mr_plan_encode(const struct mr_plan *plan, bool with_archives, struct buf *out)
 {
     write_string(out, buf_slice(&plan->settings));
     for (size_t i = 0; i < plan->input_count; i++) {
@@ -120,7 +120,7 @@ static int find_dfs_file(struct dfs *dfs, struct input *input, struct error *err
     return error_set(err, ERR_INPUT, "%s changed while it was being read", input->name);
 }
 
-int plan_decode(struct mr_plan *plan, struct slice bytes, struct error *err)
+int mr_plan_decode(struct mr_plan *plan, struct slice bytes, struct error *err)
 {
     struct reader in = reader_of(bytes);
     buf_add(&plan->settings, read_string(&in));
@@ -145,7 +145,7 @@ static uint64_t round_up(uint64_t bytes, uint64_t unit)
     return (bytes + unit - 1) / unit * unit;
 }
 
-void plan_cut_splits(struct mr_plan *plan, const struct mr_job *job)
+void mr_plan_cut_splits(struct mr_plan *plan, const struct mr_job *job)
 {
     uint64_t block = job->block_bytes ? job->block_bytes : DEFAULT_BLOCK_BYTES;
     uint64_t split = job->split_bytes ? job->split_bytes : DEFAULT_BLOCKS_PER_SPLIT * block;
@@ -164,7 +164,7 @@ void plan_cut_splits(struct mr_plan *plan, const struct mr_job *job)
     }
 }
 
-void plan_release(struct mr_plan *plan)
+void mr_plan_release(struct mr_plan *plan)
 {
     buf_release(&plan->settings);
     free(plan->inputs);

@@ -34,14 +34,14 @@ struct mr_plan {
 };
 
 /* Only what decides the result, unless `with_archives`. */
-void plan_encode(const struct mr_plan *plan, bool with_archives, struct buf *out);
+void mr_plan_encode(const struct mr_plan *plan, bool with_archives, struct buf *out);
 /* Into an empty plan. Fails if an input in hdfs-lite is no longer what rank 0 saw. */
-int plan_decode(struct mr_plan *plan, struct slice bytes, struct error *err);
+int mr_plan_decode(struct mr_plan *plan, struct slice bytes, struct error *err);
 
-void plan_cut_splits(struct mr_plan *plan, const struct mr_job *job);
-void plan_release(struct mr_plan *plan);
+void mr_plan_cut_splits(struct mr_plan *plan, const struct mr_job *job);
+void mr_plan_release(struct mr_plan *plan);
 
 /* Of a local file. Its `low` half, the time of the last write, is the same from every node. */
-struct digest file_version(const struct stat *status);
+struct digest mr_file_version(const struct stat *status);
 
 #endif

@@ -80,7 +80,7 @@ static void *redraw_until_stopped(void *context)
     return NULL;
 }
 
-struct progress *progress_start(FILE *out, uint64_t (*done)(void *context), void *context)
+struct progress *mr_progress_start(FILE *out, uint64_t (*done)(void *context), void *context)
 {
     const char *terminal = getenv("TERM");
     if (!out || !isatty(fileno(out)) || (terminal && !strcmp(terminal, "dumb")))
@@ -95,7 +95,7 @@ struct progress *progress_start(FILE *out, uint64_t (*done)(void *context), void
     return progress;
 }
 
-void progress_stage(struct progress *progress, const char *label, uint64_t total_bytes)
+void mr_progress_stage(struct progress *progress, const char *label, uint64_t total_bytes)
 {
     if (!progress)
         return;
@@ -107,7 +107,7 @@ void progress_stage(struct progress *progress, const char *label, uint64_t total
     pthread_mutex_unlock(&progress->mutex);
 }
 
-void progress_stop(struct progress *progress)
+void mr_progress_stop(struct progress *progress)
 {
     if (!progress)
         return;

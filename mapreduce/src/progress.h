@@ -8,12 +8,12 @@
 struct progress;
 
 /* Returns NULL unless `out` is a terminal. `done` is called on the bar's thread. */
-struct progress *progress_start(FILE *out, uint64_t (*done)(void *context), void *context);
+struct progress *mr_progress_start(FILE *out, uint64_t (*done)(void *context), void *context);
 
 /* Starts a bar that is full when `done` has grown by `total_bytes`. `label` is not copied. */
-void progress_stage(struct progress *progress, const char *label, uint64_t total_bytes);
+void mr_progress_stage(struct progress *progress, const char *label, uint64_t total_bytes);
 
 /* Erases the bar. */
-void progress_stop(struct progress *progress);
+void mr_progress_stop(struct progress *progress);
 
 #endif

@@ -13,12 +13,12 @@ static ALWAYS_INLINE int pass_given_value(struct mr_task *task, struct error *er
     task->value_given = false;
     task->unreported_bytes += record_size(task->merge.record);
     if (UNLIKELY(task->unreported_bytes >= PROGRESS_STEP_BYTES)) {
-        link_add_progress(task->runtime->world->link, task->unreported_bytes);
+        mr_link_add_progress(task->runtime->world->link, task->unreported_bytes);
         task->unreported_bytes = 0;
         if (mr_task_cancelled(task))
             return error_set(err, ERR_IO, "the job was cancelled");
     }
-    TRY(merge_advance(&task->merge, err));
+    TRY(mr_merge_advance(&task->merge, err));
     const struct merge *merge = &task->merge;
     task->has_key = merge->record && merge->prefix == task->key_prefix &&
                     slice_equal(record_key(merge->record), buf_slice(&task->key));
@@ -56,7 +56,7 @@ static int reduce_partition(struct mr_task *task, uint32_t index, struct error *
 {
     struct runtime *runtime = task->runtime;
     const struct mr_job *job = runtime->job;
-    struct key_range range = partitions_range(&runtime->partitions, index);
+    struct key_range range = mr_partitions_range(&runtime->partitions, index);
     struct mr_partition partition = { .index = index, .count = runtime->partitions.count };
     if (!runtime->hash_partitions) {
         partition.start = range.start;
@@ -66,13 +66,13 @@ static int reduce_partition(struct mr_task *task, uint32_t index, struct error *
     task->report.size = 0;
     mr_counters_release(&task->counters);
 
-    int rc = merge_begin(&task->merge, runtime->catalog, runtime->catalog_count, range,
-                         runtime_merge_bytes(runtime), err);
+    int rc = mr_merge_begin(&task->merge, runtime->catalog, runtime->catalog_count, range,
+                            runtime_merge_bytes(runtime), err);
     if (rc >= 0)
         rc = job->reduce(job->state, task, &partition, err);
     if (task->merge.fetched_bytes)
         runtime_count(runtime, "bytes between ranks", task->merge.fetched_bytes);
-    merge_end(&task->merge);
+    mr_merge_end(&task->merge);
     return rc;
 }
 
@@ -82,30 +82,30 @@ static int run_partitions(struct mr_task *task, struct error *err)
     struct link *link = runtime->world->link;
     struct grant grant = { 0 };
     uint32_t index;
-    for (bool more = schedule_next(runtime->world, &grant, &index);
-         more && !runtime_is_cancelled(runtime);) {
-        if (checkpoint_is_due(runtime))
-            checkpoint_save_copy(runtime);
+    for (bool more = mr_schedule_next(runtime->world, &grant, &index);
+         more && !mr_runtime_is_cancelled(runtime);) {
+        if (mr_checkpoint_is_due(runtime))
+            mr_checkpoint_save_copy(runtime);
         TRY(reduce_partition(task, index, err));
 
         struct buf result = { 0 };
-        journal_encode_result(index, &task->counters, buf_slice(&task->report), &result);
-        uint64_t ticket = link_call(link, 0, SERVICE_RESULT, buf_slice(&result));
-        more = schedule_next(runtime->world, &grant, &index);
-        link_await(link, 0, ticket, &result);
+        mr_journal_encode_result(index, &task->counters, buf_slice(&task->report), &result);
+        uint64_t ticket = mr_link_call(link, 0, SERVICE_RESULT, buf_slice(&result));
+        more = mr_schedule_next(runtime->world, &grant, &index);
+        mr_link_await(link, 0, ticket, &result);
         buf_release(&result);
     }
     return 0;
 }
 
-int reduce_phase(struct runtime *runtime, struct error *err)
+int mr_reduce_phase(struct runtime *runtime, struct error *err)
 {
     const struct mr_job *job = runtime->job;
     struct mr_task task = { .runtime = runtime };
-    merge_init(&task.merge, runtime->world->link, &runtime->runs);
+    mr_merge_init(&task.merge, runtime->world->link, &runtime->runs);
     int rc = job->prepare ? job->prepare(job->state, buf_slice(&runtime->verdict), err) : 0;
     if (rc >= 0)
         rc = run_partitions(&task, err);
-    task_release(&task);
-    return runtime_end_phase(runtime, rc, err);
+    mr_task_release(&task);
+    return mr_runtime_end_phase(runtime, rc, err);
 }

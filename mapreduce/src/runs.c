@@ -4,22 +4,22 @@
 
 #include "collective.h"
 
-void runs_add_spill(struct runs *runs, struct spill *spill)
+void mr_runs_add_spill(struct runs *runs, struct spill *spill)
 {
     ARRAY_RESERVE(runs->spills, runs->spill_capacity, runs->spill_count + 1);
     runs->spills[runs->spill_count++] = spill;
 }
 
-void runs_release(struct runs *runs)
+void mr_runs_release(struct runs *runs)
 {
     for (size_t i = 0; i < runs->spill_count; i++)
-        spill_close(runs->spills[i]);
+        mr_spill_close(runs->spills[i]);
     free(runs->spills);
-    buffer_release(&runs->buffer);
+    mr_buffer_release(&runs->buffer);
     *runs = (struct runs){ 0 };
 }
 
-bool runs_address(const struct runs *runs, int rank, uint32_t run, struct run_address *out)
+bool mr_runs_address(const struct runs *runs, int rank, uint32_t run, struct run_address *out)
 {
     *out = (struct run_address){ rank, run, .spilled = run < runs->spill_count };
     size_t count = out->spilled ? runs->spills[run]->block_count : runs->buffer.count;
@@ -58,8 +58,8 @@ static struct slice block_last_key(const void *blocks, size_t index)
     return ((const struct spill_block *)blocks)[index].last;
 }
 
-void runs_find_entries(const struct runs *runs, struct key_range range, const struct entry **first,
-                       const struct entry **end)
+void mr_runs_find_entries(const struct runs *runs, struct key_range range,
+                          const struct entry **first, const struct entry **end)
 {
     const struct entry *entries = runs->buffer.sorted;
     size_t count = runs->buffer.count;
@@ -70,7 +70,7 @@ void runs_find_entries(const struct runs *runs, struct key_range range, const st
 static void fetch_records(const struct runs *runs, struct fetch *fetch, struct buf *out)
 {
     const struct entry *next, *end;
-    runs_find_entries(runs, fetch->range, &next, &end);
+    mr_runs_find_entries(runs, fetch->range, &next, &end);
     if (fetch->position)
         next = runs->buffer.sorted + fetch->position;
     for (size_t full = out->size + fetch->window_bytes; next < end && out->size < full; next++) {
@@ -95,10 +95,10 @@ static int fetch_blocks(const struct spill *spill, struct fetch *fetch, struct b
             break;
         }
     }
-    return end > first ? spill_read(spill, first, end, out, err) : 0;
+    return end > first ? mr_spill_read(spill, first, end, out, err) : 0;
 }
 
-int runs_fetch(const struct runs *runs, struct fetch *fetch, struct buf *out, struct error *err)
+int mr_runs_fetch(const struct runs *runs, struct fetch *fetch, struct buf *out, struct error *err)
 {
     if (fetch->run < runs->spill_count)
         return fetch_blocks(runs->spills[fetch->run], fetch, out, err);
@@ -108,7 +108,7 @@ int runs_fetch(const struct runs *runs, struct fetch *fetch, struct buf *out, st
 
 /*   Request:  run | position | window size | start string | end string
  *   Reply:    outcome | position u64 | window | padding */
-uint64_t runs_ask(struct link *link, int rank, const struct fetch *fetch)
+uint64_t mr_runs_ask(struct link *link, int rank, const struct fetch *fetch)
 {
     struct buf request = { 0 };
     write_varint(&request, fetch->run);
@@ -116,12 +116,12 @@ uint64_t runs_ask(struct link *link, int rank, const struct fetch *fetch)
     write_varint(&request, fetch->window_bytes);
     write_string(&request, fetch->range.start);
     write_string(&request, fetch->range.end);
-    uint64_t ticket = link_call(link, rank, SERVICE_FETCH, buf_slice(&request));
+    uint64_t ticket = mr_link_call(link, rank, SERVICE_FETCH, buf_slice(&request));
     buf_release(&request);
     return ticket;
 }
 
-void runs_serve(void *context, int caller, struct slice request, struct buf *reply)
+void mr_runs_serve(void *context, int caller, struct slice request, struct buf *reply)
 {
     (void)caller;
     struct reader in = reader_of(request);
@@ -132,25 +132,25 @@ void runs_serve(void *context, int caller, struct slice request, struct buf *rep
     fetch.range.end = read_string(&in);
 
     struct error err;
-    write_outcome(reply, 0, &err);
+    mr_write_outcome(reply, 0, &err);
     size_t position_at = reply->size;
     write_u64(reply, 0);
-    int rc = runs_fetch(context, &fetch, reply, &err);
+    int rc = mr_runs_fetch(context, &fetch, reply, &err);
     if (rc < 0) {
         reply->size = 0;
-        write_outcome(reply, rc, &err);
+        mr_write_outcome(reply, rc, &err);
         return;
     }
     store_u64(reply->data + position_at, fetch.position);
     buf_append(reply, (char[MR_PADDING_BYTES]){ 0 }, MR_PADDING_BYTES);
 }
 
-int runs_await(struct link *link, int rank, uint64_t ticket, struct fetch *fetch, struct buf *reply,
-               struct slice *window, struct error *err)
+int mr_runs_await(struct link *link, int rank, uint64_t ticket, struct fetch *fetch,
+                  struct buf *reply, struct slice *window, struct error *err)
 {
-    link_await(link, rank, ticket, reply);
+    mr_link_await(link, rank, ticket, reply);
     struct reader in = reader_of(buf_slice(reply));
-    TRY(read_outcome(&in, err));
+    TRY(mr_read_outcome(&in, err));
     fetch->position = read_u64(&in);
     *window = slice_of(in.rest.data, in.rest.size - MR_PADDING_BYTES);
     return 0;

@@ -29,26 +29,26 @@ struct fetch {
     uint64_t window_bytes;
 };
 
-void runs_add_spill(struct runs *runs, struct spill *spill);
-void runs_release(struct runs *runs);
+void mr_runs_add_spill(struct runs *runs, struct spill *spill);
+void mr_runs_release(struct runs *runs);
 
 /* Gives the address of a local run, or false if it is empty. */
-bool runs_address(const struct runs *runs, int rank, uint32_t run, struct run_address *out);
+bool mr_runs_address(const struct runs *runs, int rank, uint32_t run, struct run_address *out);
 
 /* The buffer's entries that are in the range. */
-void runs_find_entries(const struct runs *runs, struct key_range range, const struct entry **first,
-                       const struct entry **end);
+void mr_runs_find_entries(const struct runs *runs, struct key_range range,
+                          const struct entry **first, const struct entry **end);
 
 /* Appends the next window and moves the position. Of the buffer it is records in the range; of a
  * spill it is stored blocks, which may begin before the range and end after it. */
-int runs_fetch(const struct runs *runs, struct fetch *fetch, struct buf *out, struct error *err);
+int mr_runs_fetch(const struct runs *runs, struct fetch *fetch, struct buf *out, struct error *err);
 
 /* The same from another rank, in two steps. `window` lies in `reply`. */
-uint64_t runs_ask(struct link *link, int rank, const struct fetch *fetch);
-int runs_await(struct link *link, int rank, uint64_t ticket, struct fetch *fetch, struct buf *reply,
-               struct slice *window, struct error *err);
+uint64_t mr_runs_ask(struct link *link, int rank, const struct fetch *fetch);
+int mr_runs_await(struct link *link, int rank, uint64_t ticket, struct fetch *fetch,
+                  struct buf *reply, struct slice *window, struct error *err);
 
-/* Answers runs_ask. The context is the `struct runs`. */
-link_handler runs_serve;
+/* Answers mr_runs_ask. The context is the `struct runs`. */
+link_handler mr_runs_serve;
 
 #endif

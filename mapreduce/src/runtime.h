@@ -81,14 +81,14 @@ struct mr_task {
     uint64_t unreported_bytes;
 };
 
-void task_release(struct mr_task *task);
+void mr_task_release(struct mr_task *task);
 
 /* Whether any rank has failed or been asked to stop. */
-bool runtime_is_cancelled(const struct runtime *runtime);
+bool mr_runtime_is_cancelled(const struct runtime *runtime);
 
 /* Collective. Ends a phase that this rank left with `rc`, and cancels it on the others if that is
  * a failure. A failure that only follows from a cancellation gives way to its cause. */
-int runtime_end_phase(struct runtime *runtime, int rc, struct error *err);
+int mr_runtime_end_phase(struct runtime *runtime, int rc, struct error *err);
 
 static inline void runtime_count(struct runtime *runtime, const char *counter, uint64_t amount)
 {
@@ -108,14 +108,14 @@ static inline size_t runtime_merge_bytes(const struct runtime *runtime)
 }
 
 /* Each is collective. */
-int plan_phase(struct runtime *runtime, struct error *err);
-int map_phase(struct runtime *runtime, struct error *err);
-int shuffle_phase(struct runtime *runtime, struct error *err);
-int reduce_phase(struct runtime *runtime, struct error *err);
+int mr_plan_phase(struct runtime *runtime, struct error *err);
+int mr_map_phase(struct runtime *runtime, struct error *err);
+int mr_shuffle_phase(struct runtime *runtime, struct error *err);
+int mr_reduce_phase(struct runtime *runtime, struct error *err);
 
 /* Follows every emptying of the buffer, and precedes the first emit. */
-void task_forget_keys(struct mr_task *task);
+void mr_task_forget_keys(struct mr_task *task);
 /* Brings all that has been emitted into the buffer. */
-void task_drain_queue(struct mr_task *task);
+void mr_task_drain_queue(struct mr_task *task);
 
 #endif

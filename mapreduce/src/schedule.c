@@ -107,18 +107,18 @@ static void serve_grant(void *context, int caller, struct slice request, struct 
     pthread_mutex_unlock(&schedule->mutex);
 }
 
-struct schedule *schedule_open(struct mr_world *world, const struct schedule_task *tasks,
-                               size_t count, size_t max_grant)
+struct schedule *mr_schedule_open(struct mr_world *world, const struct schedule_task *tasks,
+                                  size_t count, size_t max_grant)
 {
     struct schedule *schedule = xmalloc(sizeof *schedule);
     *schedule = (struct schedule){ world, max_grant, PTHREAD_MUTEX_INITIALIZER,
                                    xcalloc(world->size, sizeof(struct queue)) };
     assign(schedule, tasks, count);
-    link_serve(world->link, SERVICE_SCHEDULE, serve_grant, schedule);
+    mr_link_serve(world->link, SERVICE_SCHEDULE, serve_grant, schedule);
     return schedule;
 }
 
-void schedule_close(struct schedule *schedule)
+void mr_schedule_close(struct schedule *schedule)
 {
     if (!schedule)
         return;
@@ -128,11 +128,12 @@ void schedule_close(struct schedule *schedule)
     free(schedule);
 }
 
-bool schedule_next(struct mr_world *world, struct grant *grant, uint32_t *id)
+bool mr_schedule_next(struct mr_world *world, struct grant *grant, uint32_t *id)
 {
     if (grant->next == grant->count) {
         struct buf reply = { 0 };
-        link_await(world->link, 0, link_call(world->link, 0, SERVICE_SCHEDULE, SLICE("")), &reply);
+        mr_link_await(world->link, 0, mr_link_call(world->link, 0, SERVICE_SCHEDULE, SLICE("")),
+                      &reply);
         *grant = (struct grant){ .count = reply.size / sizeof *id };
         for (size_t i = 0; i < grant->count; i++)
             grant->ids[i] = load_u32(reply.data + i * sizeof *id);

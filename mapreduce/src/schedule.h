@@ -25,10 +25,10 @@ struct schedule;
 
 /* On rank 0, before any rank can ask: starts handing out the tasks. A rank is granted up to
  * `max_grant` at once while it has many, and single ones towards the end. */
-struct schedule *schedule_open(struct mr_world *world, const struct schedule_task *tasks,
-                               size_t count, size_t max_grant);
+struct schedule *mr_schedule_open(struct mr_world *world, const struct schedule_task *tasks,
+                                  size_t count, size_t max_grant);
 /* Once no rank will ask again. Accepts NULL. */
-void schedule_close(struct schedule *schedule);
+void mr_schedule_close(struct schedule *schedule);
 
 /* A rank's granted tasks. A zeroed one is empty. */
 struct grant {
@@ -37,6 +37,6 @@ struct grant {
 };
 
 /* On any rank. Returns false when no task is left. */
-bool schedule_next(struct mr_world *world, struct grant *grant, uint32_t *id);
+bool mr_schedule_next(struct mr_world *world, struct grant *grant, uint32_t *id);
 
 #endif

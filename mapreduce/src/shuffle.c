@@ -15,7 +15,7 @@ static void write_catalog(const struct runtime *runtime, struct buf *out)
 {
     for (uint32_t run = 0; run <= runtime->runs.spill_count; run++) {
         struct run_address address;
-        if (!runs_address(&runtime->runs, runtime->world->rank, run, &address))
+        if (!mr_runs_address(&runtime->runs, runtime->world->rank, run, &address))
             continue;
         write_varint(out, address.rank);
         write_varint(out, address.run);
@@ -45,12 +45,12 @@ static void gather_parts(struct runtime *runtime, struct buf parts[PART_COUNT])
     buf_add(&parts[LOG], buf_slice(&runtime->log));
     buf_add(&parts[RECEIPT], buf_slice(&runtime->receipt));
     write_catalog(runtime, &parts[CATALOG]);
-    partition_sample(&runtime->runs, &parts[SAMPLES]);
+    mr_partition_sample(&runtime->runs, &parts[SAMPLES]);
     for (int part = 0; part < PART_COUNT; part++) {
         write_string(&mine, buf_slice(&parts[part]));
         parts[part].size = 0;
     }
-    world_gather(runtime->world, buf_slice(&mine), &all);
+    mr_world_gather(runtime->world, buf_slice(&mine), &all);
     for (struct reader ranks = reader_of(buf_slice(&all)); ranks.rest.size;) {
         struct reader in = reader_of(read_string(&ranks));
         for (int part = 0; part < PART_COUNT; part++)
@@ -89,7 +89,7 @@ static void cut_partitions(struct runtime *runtime, struct slice samples)
 {
     const struct mr_job *job = runtime->job;
     if (runtime->hash_partitions) {
-        partitions_by_hash(&runtime->partitions, samples, runtime->hash_partitions);
+        mr_partitions_by_hash(&runtime->partitions, samples, runtime->hash_partitions);
         return;
     }
     struct partition_rules rules = {
@@ -104,7 +104,7 @@ static void cut_partitions(struct runtime *runtime, struct slice samples)
         waste_bytes += runtime->catalog[i].spilled ? runtime_block_bytes(runtime) : 0;
     rules.min_bytes = MAX(rules.min_bytes, 2 * waste_bytes);
     rules.max_bytes = MAX(rules.max_bytes, 8 * waste_bytes);
-    partitions_by_range(&runtime->partitions, samples, &rules);
+    mr_partitions_by_range(&runtime->partitions, samples, &rules);
 }
 
 /* Shares are in order of key, as splits are in order of input. So if the input is sorted, most of
@@ -116,19 +116,19 @@ static void schedule_partitions(struct runtime *runtime)
     size_t count = 0;
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < partitions->count; i++) {
-        if (journal_has_result(runtime->journal, i))
+        if (mr_journal_has_result(runtime->journal, i))
             continue;
         tasks[count++] =
             (struct schedule_task){ i, partitions->items[i].weight_bytes + 1, ANY_NODE };
         bytes += partitions->items[i].weight_bytes;
     }
-    schedule_close(runtime->schedule);
-    runtime->schedule = schedule_open(runtime->world, tasks, count, 1);
+    mr_schedule_close(runtime->schedule);
+    runtime->schedule = mr_schedule_open(runtime->world, tasks, count, 1);
     free(tasks);
     runtime_count(runtime, "partitions", partitions->count);
     if (count < partitions->count)
         runtime_count(runtime, "partitions reused", partitions->count - count);
-    progress_stage(runtime->progress, "reduce", bytes);
+    mr_progress_stage(runtime->progress, "reduce", bytes);
 }
 
 static int decide(struct runtime *runtime, const struct buf parts[PART_COUNT], struct error *err)
@@ -143,10 +143,10 @@ static int decide(struct runtime *runtime, const struct buf parts[PART_COUNT], s
 
     struct slice verdict = buf_slice(&runtime->verdict);
     if (runtime->options.fresh ||
-        !journal_resume(runtime->journal, job, verdict, &runtime->partitions))
+        !mr_journal_resume(runtime->journal, job, verdict, &runtime->partitions))
         cut_partitions(runtime, buf_slice(&parts[SAMPLES]));
-    journal_begin(runtime->journal, verdict, &runtime->partitions);
-    link_serve(runtime->world->link, SERVICE_RESULT, journal_serve, runtime->journal);
+    mr_journal_begin(runtime->journal, verdict, &runtime->partitions);
+    mr_link_serve(runtime->world->link, SERVICE_RESULT, mr_journal_serve, runtime->journal);
     schedule_partitions(runtime);
     return 0;
 }
@@ -156,27 +156,27 @@ static void announce(struct runtime *runtime, struct slice catalog)
     struct buf bytes = { 0 };
     write_string(&bytes, buf_slice(&runtime->verdict));
     write_string(&bytes, catalog);
-    partitions_write(&runtime->partitions, &bytes);
-    world_broadcast(runtime->world, &bytes);
+    mr_partitions_write(&runtime->partitions, &bytes);
+    mr_world_broadcast(runtime->world, &bytes);
     if (runtime->world->rank > 0) {
         struct reader in = reader_of(buf_slice(&bytes));
         buf_add(&runtime->verdict, read_string(&in));
         read_catalog(runtime, read_string(&in));
-        partitions_read(&runtime->partitions, &in);
+        mr_partitions_read(&runtime->partitions, &in);
     }
     buf_release(&bytes);
 }
 
-int shuffle_phase(struct runtime *runtime, struct error *err)
+int mr_shuffle_phase(struct runtime *runtime, struct error *err)
 {
-    progress_stage(runtime->progress, "shuffle", 0);
-    TRY(runtime_end_phase(runtime, checkpoints_compact(runtime, err), err));
-    link_serve(runtime->world->link, SERVICE_FETCH, runs_serve, &runtime->runs);
+    mr_progress_stage(runtime->progress, "shuffle", 0);
+    TRY(mr_runtime_end_phase(runtime, mr_checkpoints_compact(runtime, err), err));
+    mr_link_serve(runtime->world->link, SERVICE_FETCH, mr_runs_serve, &runtime->runs);
 
     struct buf parts[PART_COUNT] = { 0 };
     gather_parts(runtime, parts);
     int rc = runtime->world->rank == 0 ? decide(runtime, parts, err) : 0;
-    rc = runtime_end_phase(runtime, rc, err);
+    rc = mr_runtime_end_phase(runtime, rc, err);
     if (rc >= 0)
         announce(runtime, buf_slice(&parts[CATALOG]));
     for (int part = 0; part < PART_COUNT; part++)

@@ -93,7 +93,7 @@ static void distribute(struct stack *stack, struct group group, struct entry *sp
     }
 }
 
-void sort_entries(struct entry *entries, struct entry *spare, size_t count)
+void mr_sort_entries(struct entry *entries, struct entry *spare, size_t count)
 {
     struct stack stack = { 0 };
     push(&stack, (struct group){ entries, count, 0 });

@@ -17,7 +17,7 @@ static inline uint64_t sort_digits(struct slice key)
 
 /* A stable sort by key. Each entry comes with the sort_digits of its whole key. `spare` is scratch
  * space for as many entries. */
-void sort_entries(struct entry *entries, struct entry *spare, size_t count);
+void mr_sort_entries(struct entry *entries, struct entry *spare, size_t count);
 
 /* Sorted entries point all over memory, so whoever walks them asks for records ahead of time. */
 static inline void prefetch_ahead(const struct entry *next, const struct entry *end)

@@ -46,7 +46,7 @@ static void begin_block(struct buf *block)
     block->size = BLOCK_HEADER_BYTES;
 }
 
-struct spill_writer *spill_writer_new(const char *path, size_t block_bytes)
+struct spill_writer *mr_spill_writer_new(const char *path, size_t block_bytes)
 {
     struct vfs *fs = vfs_system();
     struct spill_writer *writer = xmalloc(sizeof *writer);
@@ -91,7 +91,7 @@ static void end_block(struct spill_writer *writer)
     begin_block(&writer->block);
 }
 
-void spill_writer_add(struct spill_writer *writer, const char *record)
+void mr_spill_writer_add(struct spill_writer *writer, const char *record)
 {
     writer->last_record = writer->block.size;
     buf_append(&writer->block, record, record_size(record));
@@ -99,7 +99,7 @@ void spill_writer_add(struct spill_writer *writer, const char *record)
         end_block(writer);
 }
 
-int spill_writer_finish(struct spill_writer *writer, struct slice note, struct error *err)
+int mr_spill_writer_finish(struct spill_writer *writer, struct slice note, struct error *err)
 {
     end_block(writer);
     struct buf *index = &writer->block, *tail = &writer->packed;
@@ -182,7 +182,7 @@ static int decode_index(struct spill *spill, struct slice bytes, struct error *e
     return in.overrun ? damaged(spill->path, err) : 0;
 }
 
-int spill_open(const char *path, struct spill **out, struct error *err)
+int mr_spill_open(const char *path, struct spill **out, struct error *err)
 {
     struct spill *spill = xcalloc(1, sizeof *spill);
     spill->path = arena_copy(&spill->arena, slice_from(path)).data;
@@ -192,21 +192,21 @@ int spill_open(const char *path, struct spill **out, struct error *err)
         rc = decode_index(spill, buf_slice(&index), err);
     buf_release(&index);
     if (rc < 0)
-        spill_close(spill);
+        mr_spill_close(spill);
     else
         *out = spill;
     return rc;
 }
 
-void spill_close(struct spill *spill)
+void mr_spill_close(struct spill *spill)
 {
     if (spill)
         arena_release(&spill->arena);
     free(spill);
 }
 
-int spill_read(const struct spill *spill, size_t first, size_t end, struct buf *out,
-               struct error *err)
+int mr_spill_read(const struct spill *spill, size_t first, size_t end, struct buf *out,
+                  struct error *err)
 {
     uint64_t offset = spill->blocks[first].offset;
     return read_range(spill->path, offset, spill->blocks[end - 1].end - offset, out, err);
@@ -225,13 +225,13 @@ static bool take_block(struct slice *blocks, struct slice *stored, size_t *recor
     return !in.overrun && checksum == checksum64(slice_of(checked, 8 + stored->size));
 }
 
-int spill_verify(const struct spill *spill, struct error *err)
+int mr_spill_verify(const struct spill *spill, struct error *err)
 {
     struct buf bytes = { 0 };
     int rc = 0;
     for (size_t i = 0; rc >= 0 && i < spill->block_count; i++) {
         bytes.size = 0;
-        rc = spill_read(spill, i, i + 1, &bytes, err);
+        rc = mr_spill_read(spill, i, i + 1, &bytes, err);
         struct slice blocks = buf_slice(&bytes), stored;
         size_t record_bytes;
         if (rc >= 0 && !take_block(&blocks, &stored, &record_bytes))
@@ -241,8 +241,8 @@ int spill_verify(const struct spill *spill, struct error *err)
     return rc;
 }
 
-int spill_unpack(struct unpacker *unpacker, struct slice *blocks, struct slice *records,
-                 struct error *err)
+int mr_spill_unpack(struct unpacker *unpacker, struct slice *blocks, struct slice *records,
+                    struct error *err)
 {
     size_t size;
     if (!take_block(blocks, records, &size))

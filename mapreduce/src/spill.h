@@ -22,21 +22,21 @@ struct spill {
 
 struct spill_writer;
 
-/* Failures wait for spill_writer_finish. */
-struct spill_writer *spill_writer_new(const char *path, size_t block_bytes);
-void spill_writer_add(struct spill_writer *writer, const char *record);
+/* Failures wait for mr_spill_writer_finish. */
+struct spill_writer *mr_spill_writer_new(const char *path, size_t block_bytes);
+void mr_spill_writer_add(struct spill_writer *writer, const char *record);
 /* Frees the writer. On failure the file is removed. */
-int spill_writer_finish(struct spill_writer *writer, struct slice note, struct error *err);
+int mr_spill_writer_finish(struct spill_writer *writer, struct slice note, struct error *err);
 
 /* Reads the index. A file that was never finished is ERR_CORRUPT. */
-int spill_open(const char *path, struct spill **out, struct error *err);
-void spill_close(struct spill *spill);
+int mr_spill_open(const char *path, struct spill **out, struct error *err);
+void mr_spill_close(struct spill *spill);
 
 /* Appends blocks `first` to `end`, as they are stored. */
-int spill_read(const struct spill *spill, size_t first, size_t end, struct buf *out,
-               struct error *err);
+int mr_spill_read(const struct spill *spill, size_t first, size_t end, struct buf *out,
+                  struct error *err);
 /* Reads all of it against its checksums. */
-int spill_verify(const struct spill *spill, struct error *err);
+int mr_spill_verify(const struct spill *spill, struct error *err);
 
 /* Room for the records of one stored block. */
 struct unpacker {
@@ -46,7 +46,7 @@ struct unpacker {
 
 /* Checks the first of `blocks`, moves past it, and gives its records, which lie in `blocks` or in
  * the unpacker. */
-int spill_unpack(struct unpacker *unpacker, struct slice *blocks, struct slice *records,
-                 struct error *err);
+int mr_spill_unpack(struct unpacker *unpacker, struct slice *blocks, struct slice *records,
+                    struct error *err);
 
 #endif

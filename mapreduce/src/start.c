@@ -55,9 +55,9 @@ static const char *name_work(struct runtime *runtime)
     stat("/proc/self/exe", &program);
     buf_printf(&facts, "%s %s %" PRIu64 " %jd %d %" PRIu64 " %" PRIu64 " %d %" PRIu32 "\n",
                job->name, realpath(runtime->options.jobs_folder, folder) ? folder : "",
-               file_version(&program).low, (intmax_t)program.st_size, job->cr_ends_lines,
+               mr_file_version(&program).low, (intmax_t)program.st_size, job->cr_ends_lines,
                job->block_bytes, job->split_bytes, job->partitioning, job->partitions);
-    plan_encode(&runtime->plan, false, &facts);
+    mr_plan_encode(&runtime->plan, false, &facts);
     struct digest digest = checksum128(buf_slice(&facts));
     buf_release(&facts);
     return arena_printf(&runtime->arena, "%016" PRIx64 "%016" PRIx64, digest.high, digest.low);
@@ -88,13 +88,13 @@ static void remove_abandoned_work(const char *folder)
 static int plan_on_first_rank(struct runtime *runtime, struct error *err)
 {
     const char *folder = runtime->options.jobs_folder;
-    progress_stage(runtime->progress, "plan", 0);
+    mr_progress_stage(runtime->progress, "plan", 0);
     TRY(runtime->job->plan(runtime->job->state, &runtime->plan, err));
     TRY(mr_history_begin(folder, &runtime->summary, &runtime->history_entry, err));
     if (strcmp(folder, runtime->options.scratch_folder) != 0)
         remove_abandoned_work(folder);
     runtime->work_name = name_work(runtime);
-    return journal_open(
+    return mr_journal_open(
         arena_printf(&runtime->arena, "%s/%s" JOURNAL_SUFFIX, folder, runtime->work_name),
         &runtime->journal, err);
 }
@@ -104,31 +104,31 @@ static int share_plan(struct runtime *runtime, struct error *err)
     struct buf bytes = { 0 };
     if (runtime->world->rank == 0) {
         write_string(&bytes, slice_from(runtime->work_name));
-        plan_encode(&runtime->plan, true, &bytes);
+        mr_plan_encode(&runtime->plan, true, &bytes);
     }
-    world_broadcast(runtime->world, &bytes);
+    mr_world_broadcast(runtime->world, &bytes);
     int rc = 0;
     if (runtime->world->rank > 0) {
         struct reader in = reader_of(buf_slice(&bytes));
         runtime->work_name = arena_copy(&runtime->arena, read_string(&in)).data;
-        rc = plan_decode(&runtime->plan, in.rest, err);
+        rc = mr_plan_decode(&runtime->plan, in.rest, err);
     }
     buf_release(&bytes);
     return rc;
 }
 
-int plan_phase(struct runtime *runtime, struct error *err)
+int mr_plan_phase(struct runtime *runtime, struct error *err)
 {
     int rc = complete_options(runtime, err);
     if (rc >= 0)
         remove_abandoned_work(runtime->options.scratch_folder);
     if (rc >= 0 && runtime->world->rank == 0)
         rc = plan_on_first_rank(runtime, err);
-    TRY(runtime_end_phase(runtime, rc, err));
-    TRY(runtime_end_phase(runtime, share_plan(runtime, err), err));
+    TRY(mr_runtime_end_phase(runtime, rc, err));
+    TRY(mr_runtime_end_phase(runtime, share_plan(runtime, err), err));
 
-    plan_cut_splits(&runtime->plan, runtime->job);
+    mr_plan_cut_splits(&runtime->plan, runtime->job);
     runtime->hash_partitions = count_hash_partitions(runtime);
-    buffer_init(&runtime->runs.buffer, runtime->options.memory_bytes);
+    mr_buffer_init(&runtime->runs.buffer, runtime->options.memory_bytes);
     return 0;
 }

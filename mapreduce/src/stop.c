@@ -11,18 +11,18 @@ static void on_signal(int number)
     requested = true;
 }
 
-void stop_listen(void)
+void mr_stop_listen(void)
 {
     struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_RESTART };
     sigaction(STOP_SIGNAL, &action, NULL);
 }
 
-bool stop_is_requested(void)
+bool mr_stop_is_requested(void)
 {
     return requested;
 }
 
-bool stop_take_request(void)
+bool mr_stop_take_request(void)
 {
     return atomic_exchange(&requested, false);
 }

@@ -7,9 +7,9 @@
 
 #define STOP_SIGNAL SIGUSR1
 
-void stop_listen(void);
-bool stop_is_requested(void);
+void mr_stop_listen(void);
+bool mr_stop_is_requested(void);
 /* The same, but it answers yes only once for each request. */
-bool stop_take_request(void);
+bool mr_stop_take_request(void);
 
 #endif

@@ -16,7 +16,7 @@ struct transfer {
     bool incoming;
 };
 
-void wire_init(struct wire *wire)
+void mr_wire_init(struct wire *wire)
 {
     *wire = (struct wire){ 0 };
     int provided;
@@ -30,7 +30,7 @@ void wire_init(struct wire *wire)
     MPI_Allgather(host, sizeof host, MPI_CHAR, wire->hosts, sizeof host, MPI_CHAR, MPI_COMM_WORLD);
 }
 
-void wire_release(struct wire *wire, const struct wire_client *client, bool finalize)
+void mr_wire_release(struct wire *wire, const struct wire_client *client, bool finalize)
 {
     for (size_t i = 0; i < wire->transfer_count; i++)
         MPI_Request_free(&wire->transfers[i].request);
@@ -50,7 +50,7 @@ static MPI_Request *add_transfer(struct wire *wire, struct message *message, boo
     return &transfer->request;
 }
 
-void wire_send(struct wire *wire, struct message *message)
+void mr_wire_send(struct wire *wire, struct message *message)
 {
     write_u64(&message->bytes, message->number);
     if (message->bytes.size > INT_MAX) {
@@ -82,7 +82,7 @@ static bool start_receiving(struct wire *wire, const struct wire_client *client)
     return true;
 }
 
-bool wire_poll(struct wire *wire, const struct wire_client *client)
+bool mr_wire_poll(struct wire *wire, const struct wire_client *client)
 {
     bool arrived = start_receiving(wire, client);
     for (size_t i = 0; i < wire->transfer_count;) {
@@ -106,7 +106,7 @@ bool wire_poll(struct wire *wire, const struct wire_client *client)
     return arrived;
 }
 
-bool wire_is_busy(const struct wire *wire, int ignored_tag)
+bool mr_wire_is_busy(const struct wire *wire, int ignored_tag)
 {
     for (size_t i = 0; i < wire->transfer_count; i++)
         if (wire->transfers[i].message->tag != ignored_tag)

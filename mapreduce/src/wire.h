@@ -31,16 +31,16 @@ struct wire_client {
 };
 
 /* Collective. */
-void wire_init(struct wire *wire);
+void mr_wire_init(struct wire *wire);
 /* Gives up the transfers that are left, as if they had been sent. */
-void wire_release(struct wire *wire, const struct wire_client *client, bool finalize);
+void mr_wire_release(struct wire *wire, const struct wire_client *client, bool finalize);
 
-void wire_send(struct wire *wire, struct message *message);
+void mr_wire_send(struct wire *wire, struct message *message);
 
 /* Moves transfers along without blocking. Returns whether a message arrived or began to. */
-bool wire_poll(struct wire *wire, const struct wire_client *client);
+bool mr_wire_poll(struct wire *wire, const struct wire_client *client);
 
 /* Whether any message with another tag than `ignored_tag` is on its way in or out. */
-bool wire_is_busy(const struct wire *wire, int ignored_tag);
+bool mr_wire_is_busy(const struct wire *wire, int ignored_tag);
 
 #endif

@@ -48,19 +48,19 @@ static void sorts_as_a_stable_comparison_sort_does(void **unused)
         size_t count = dice(&state) % (seed % 2 ? 100 : 20000);
         const char **expected = xcalloc(count, sizeof *expected);
         struct buffer buffer;
-        buffer_init(&buffer, 4 << 20);
+        mr_buffer_init(&buffer, 4 << 20);
         for (size_t i = 0; i < count; i++) {
             uint32_t split = i / 37 * 7919 % 10007;
             if (i % 37 == 0)
-                buffer_begin_split(&buffer, split);
+                mr_buffer_begin_split(&buffer, split);
             expected[i] = add_random_record(&buffer, split, seed, &state);
         }
         qsort(expected, count, sizeof *expected, by_everything);
-        buffer_sort(&buffer);
+        mr_buffer_sort(&buffer);
         for (size_t i = 0; i < count; i++)
             if (buffer.sorted[i].record != expected[i])
                 fail_msg("seed %d: record %zu is out of place", (int)seed, i);
-        buffer_release(&buffer);
+        mr_buffer_release(&buffer);
         free(expected);
     }
 }
