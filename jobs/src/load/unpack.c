@@ -79,8 +79,6 @@ static int damaged(const struct unpacker *unpacker, const char *cause, struct er
 
 static int archive_failure(const struct unpacker *unpacker, struct error *err)
 {
-    if (archive_read_has_encrypted_entries(unpacker->archive) > 0)
-        return error_set(err, ERR_INPUT, "it needs a password; unpack it first");
     return damaged(unpacker, archive_error_string(unpacker->archive), err);
 }
 
@@ -161,6 +159,8 @@ static int next_entry(struct unpacker *unpacker, const char **name, struct error
         return archive_failure(unpacker, err);
     if (status == ARCHIVE_EOF)
         return 0;
+    if (archive_entry_is_encrypted(entry))
+        return error_set(err, ERR_INPUT, "it needs a password; unpack it first");
     if (unpacker->packing->format && !(*name = archive_entry_pathname(entry)))
         return damaged(unpacker, "a member has no name", err);
     return 1;
