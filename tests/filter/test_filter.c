@@ -91,23 +91,33 @@ static int run_row(struct evaluator *evaluator, size_t row, struct arena *arena,
     return verdict;
 }
 
+static bool is_outside(struct slice key, struct slice low, struct slice high)
+{
+    return slice_compare(key, low) < 0 || (high.size && slice_compare(key, high) >= 0);
+}
+
 /* Lists the cells that pass, and counts the rows that the bounds spared. */
 static const char *run(const struct store_filter *filter, bool reversed, size_t *spared,
                        struct arena *arena)
 {
     struct error err;
     struct evaluator *evaluator;
-    struct slice low, high;
+    struct slice low, high, jumped_low = { 0 }, jumped_high = { 0 };
     struct buf kept = { 0 };
     assert_int_equal(evaluator_open(filter, reversed, &evaluator, &err), 0);
     evaluator_bounds(evaluator, &low, &high);
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         size_t row = reversed ? COUNT_OF(keys) - 1 - i : i;
-        if (spared && (slice_compare(keys[row], low) < 0 ||
-                       (high.size && slice_compare(keys[row], high) >= 0)))
+        if (spared &&
+            (is_outside(keys[row], low, high) || is_outside(keys[row], jumped_low, jumped_high))) {
             ++*spared;
-        else if (run_row(evaluator, row, arena, &kept) == FILTER_STOP)
+            continue;
+        }
+        int verdict = run_row(evaluator, row, arena, &kept);
+        if (verdict == FILTER_STOP)
             break;
+        if (verdict == FILTER_NEXT_ROW)
+            evaluator_jump(evaluator, keys[row], &jumped_low, &jumped_high);
     }
     evaluator_close(evaluator);
     const char *list = arena_copy(arena, buf_slice(&kept)).data;
@@ -159,6 +169,26 @@ static void bounds_are_tight(void **state)
     arena_release(&arena);
 }
 
+static void gaps_between_ranges_are_jumped(void **state)
+{
+    struct slice text =
+        SLICE("(PrefixFilter('z') OR PrefixFilter('a') OR PrefixFilter('m')) AND PageFilter(9)");
+    struct arena arena = { 0 };
+    const struct store_filter *filter;
+    struct error err;
+    (void)state;
+    assert_int_equal(store_filter_parse(text, &arena, &filter, &err), 0);
+    for (int reversed = 0; reversed < 2; reversed++) {
+        struct evaluator *evaluator;
+        struct slice low, high;
+        assert_int_equal(evaluator_open(filter, reversed, &evaluator, &err), 0);
+        assert_true(evaluator_jump(evaluator, SLICE("c"), &low, &high));
+        assert_true(reversed ? slice_equal(high, SLICE("b")) : slice_equal(low, SLICE("m")));
+        evaluator_close(evaluator);
+    }
+    arena_release(&arena);
+}
+
 static void mistyped_filters_run_or_are_refused(void **state)
 {
     static const char slips[] = "(),' -9=A\0";
@@ -193,6 +223,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(seeking_to_the_bounds_changes_no_answer),
         cmocka_unit_test(bounds_are_tight),
+        cmocka_unit_test(gaps_between_ranges_are_jumped),
         cmocka_unit_test(mistyped_filters_run_or_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

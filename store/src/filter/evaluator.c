@@ -51,6 +51,45 @@ void evaluator_bounds(struct evaluator *evaluator, struct slice *low, struct sli
         *(plan->reversed ? high : low) = (struct slice){ 0 };
 }
 
+/* Moves `key` in the read's direction to the nearest bound beyond which the node may accept a row.
+ * Returns false if there is none. */
+static bool approach(const struct filter_node *node, bool reversed, struct slice *key)
+{
+    bool below = slice_compare(*key, node->low) < 0;
+    bool above = node->high.size && slice_compare(*key, node->high) >= 0;
+    if (reversed ? below : above)
+        return false;
+    if (below || above) {
+        *key = reversed ? node->high : node->low;
+        return true;
+    }
+    bool is_or = node->filter.kind == STORE_FILTER_OR;
+    struct slice from = *key;
+    size_t open = 0;
+    for (size_t i = 0; node->operands && i < node->filter.count; i++) {
+        struct slice bound = from;
+        if (!approach(&node->operands[i], reversed, &bound))
+            continue;
+        bool nearer = (slice_compare(bound, *key) < 0) != reversed;
+        if (open++ == 0 || nearer == is_or)
+            *key = bound;
+    }
+    return !node->operands || (is_or ? open > 0 : open == node->filter.count);
+}
+
+bool evaluator_jump(const struct evaluator *evaluator, struct slice row, struct slice *low,
+                    struct slice *high)
+{
+    const struct filter_plan *plan = &evaluator->plan;
+    struct slice bound = row;
+    if (plan->has_while || !approach(&plan->root, plan->reversed, &bound) ||
+        slice_equal(bound, row))
+        return false;
+    *low = *high = (struct slice){ 0 };
+    *(plan->reversed ? high : low) = bound;
+    return true;
+}
+
 bool evaluator_previews(const struct evaluator *evaluator)
 {
     return evaluator->plan.previews;

@@ -25,6 +25,11 @@ void evaluator_close(struct evaluator *evaluator);
 /* No row outside [low, high) can pass or affect one that does. An empty bound is open. */
 void evaluator_bounds(struct evaluator *evaluator, struct slice *low, struct slice *high);
 
+/* After `row` was rejected: narrows the same way to what is left of the read, if that jumps a gap
+ * between ranges of keys, and returns whether it does. */
+bool evaluator_jump(const struct evaluator *evaluator, struct slice row, struct slice *low,
+                    struct slice *high);
+
 /* Whether a cell's fate can depend on later cells of its row. */
 bool evaluator_previews(const struct evaluator *evaluator);
 

@@ -251,6 +251,12 @@ static int start_next_row(struct store_scan *scan, struct error *err)
     int verdict = scan->evaluator ? judge_row(scan, err) : FILTER_KEEP;
     TRY(verdict);
     obey(scan, verdict);
+    struct slice low, high;
+    if (verdict == FILTER_NEXT_ROW &&
+        evaluator_jump(scan->evaluator, buf_slice(&scan->row), &low, &high)) {
+        bounds_narrow(&scan->bounds, low, high);
+        scan->state = SCAN_NEW;
+    }
     return scan->state == SCAN_IN_ROW ? enter_family(scan, 0, err) : 0;
 }
 
