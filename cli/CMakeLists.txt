@@ -1,5 +1,5 @@
-# One command, three programs: `isobar` links neither MPI nor HDF5, so that it starts at once, and
-# hands batch work and serving to its siblings. Each is the frame plus a folder of commands.
+# One command, four programs: `isobar` links few libraries, so that it starts at once, and hands batch
+# work, serving and the shell to its siblings. Each is the frame plus a folder of commands.
 file(GLOB frame_sources CONFIGURE_DEPENDS src/frame/*.c)
 add_library(cli_frame OBJECT ${frame_sources})
 target_include_directories(cli_frame PUBLIC src)
@@ -21,4 +21,9 @@ isobar_program(isobar-batch batch
 )
 isobar_program(isobar-serve serve
     isobar::server
+)
+
+pkg_check_modules(EDIT REQUIRED IMPORTED_TARGET libedit)
+isobar_program(isobar-shell shell
+    PkgConfig::EDIT
 )

@@ -16,6 +16,7 @@
 #define READER "isobar"
 #define BATCH "isobar-batch"
 #define SERVE "isobar-serve"
+#define SHELL "isobar-shell"
 
 static const struct cli_entry lines[] = {
 #define SECTION(title) { .section = (title) },

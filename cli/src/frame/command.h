@@ -1,5 +1,5 @@
 /* A command is one line of commands.def, and a `const struct cli_command command_NAME` in a file
- * of its own under isobar/, batch/ or serve/. Parsing, checks and help derive from it. */
+ * of its own under isobar/, batch/, serve/ or shell/. Parsing, checks and help derive from it. */
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 

@@ -1,4 +1,4 @@
-/* The start of all three programs. Each knows every command by name, runs those that it holds,
+/* The start of all four programs. Each knows every command by name, runs those that it holds,
  * and hands the rest to a sibling by exec, which keeps the process that mpirun started. */
 #include <limits.h>
 #include <stdio.h>
