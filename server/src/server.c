@@ -4,12 +4,14 @@
 #include <sys/resource.h>
 
 #include "base/memory.h"
+#include "gateways.h"
 #include "query/schema.h"
 #include "web/web.h"
 
 struct server {
     struct store *store;
     struct web *web;
+    struct gateways *gateways;
 };
 
 /* The usual soft limit of 1,024 descriptors is below the limit on connections. */
@@ -27,7 +29,9 @@ int server_start(const struct server_options *options, struct server **out, stru
     allow_many_connections();
     struct server *server = xcalloc(1, sizeof *server);
     server->store = schema_store_open(options->root, NULL);
-    int rc = web_start(options, server->store, &server->web, err);
+    int rc = gateways_start(options, server->store, &server->gateways, err);
+    if (rc == 0)
+        rc = web_start(options, server->store, &server->web, err);
     if (rc < 0) {
         server_stop(server);
         return rc;
@@ -41,8 +45,19 @@ const char *server_web_url(const struct server *server)
     return web_url(server->web);
 }
 
+const char *server_rest_url(const struct server *server)
+{
+    return gateways_rest_url(server->gateways);
+}
+
+const char *server_thrift_address(const struct server *server)
+{
+    return gateways_thrift_address(server->gateways);
+}
+
 void server_stop(struct server *server)
 {
+    gateways_stop(server->gateways);
     web_stop(server->web);
     store_close(server->store);
     free(server);
