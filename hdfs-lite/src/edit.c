@@ -201,6 +201,10 @@ int dfs_edit_configure(struct dfs_edit *edit, const struct dfs_settings *setting
             if (strcmp(folders[earlier], folders[i]) == 0)
                 return error_set(err, ERR_USAGE, "the data folder %s is given twice", folders[i]);
     }
+    /* Other nodes may be set up later, but a mistyped path should fail now. */
+    for (size_t i = 0; i < count; i++)
+        if (vfs_make_folders(edit->dfs->fs, folders[i], err) < 0)
+            return error_prefix(err, ERR_IO, "cannot use the data folder %s", folders[i]);
     edit->next.settings = (struct dfs_settings){ folders, count, settings->replicas };
     return 0;
 }

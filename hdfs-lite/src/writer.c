@@ -40,7 +40,7 @@ static const struct mount *place_locally(const struct dfs *dfs, const struct con
     return mount;
 }
 
-static int check_volumes(const struct dfs *dfs, struct error *err)
+int dfs_can_write(const struct dfs *dfs, struct error *err)
 {
     int in_use = 0, replicas = dfs->catalog.settings.replicas;
     for (size_t i = 0; i < dfs->mount_count; i++)
@@ -63,7 +63,7 @@ int dfs_writer_open(struct dfs *dfs, const struct dfs_writer_options *options,
     TRY(dfs_create(dfs, err));
     dfs_try_sweep(dfs, SWEEP_THIS_NODE);
     dfs_survey(dfs, true);
-    TRY(check_volumes(dfs, err));
+    TRY(dfs_can_write(dfs, err));
     struct lease lease;
     TRY(dfs_lease_take(dfs, &lease, err));
 
@@ -89,7 +89,7 @@ static int begin_container(struct dfs_writer *writer, struct error *err)
     if (writer->container_count == LEASE_MAX_CONTAINERS)
         return error_set(err, ERR_LIMIT, "one writer is limited to %d containers",
                          LEASE_MAX_CONTAINERS);
-    TRY(check_volumes(writer->dfs, err));
+    TRY(dfs_can_write(writer->dfs, err));
     writer->container = (struct container){ .id = writer->lease.id + writer->container_count++ };
     writer->mount = place_locally(writer->dfs, &writer->container);
     writer->row_count = 0;
@@ -105,7 +105,7 @@ static int end_container(struct dfs_writer *writer, struct error *err)
     const struct dfs *dfs = writer->dfs;
     TRY(dfs_container_seal(writer->filling, &writer->container, err));
 
-    TRY(check_volumes(dfs, err));
+    TRY(dfs_can_write(dfs, err));
     while (writer->container.replica_count < dfs->catalog.settings.replicas) {
         const struct mount *target = dfs_replica_place(dfs, &writer->container, NULL);
         TRY(dfs_replica_copy(dfs, &writer->container, writer->mount, target, err));

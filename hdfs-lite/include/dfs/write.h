@@ -19,7 +19,11 @@ struct dfs_writer_options {
     uint64_t container_bytes; /* a container is closed past this size; default 128 MiB */
 };
 
-/* `options` may be NULL. Fails if fewer data folders are in reach than there are to be replicas. */
+/* Fails, as a writer would, unless this node has a data folder and enough are in reach for all the
+ * replicas. It goes by the folders as they were last seen. */
+int dfs_can_write(const struct dfs *dfs, struct error *err);
+
+/* `options` may be NULL. */
 int dfs_writer_open(struct dfs *dfs, const struct dfs_writer_options *options,
                     struct dfs_writer **out, struct error *err);
 

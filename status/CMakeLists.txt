@@ -1,0 +1,1 @@
+isobar_library(status PUBLIC isobar::query isobar::dfs)
