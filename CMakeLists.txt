@@ -6,7 +6,7 @@ include(cmake/Settings.cmake)
 include(cmake/Targets.cmake)
 
 # In dependency order: a folder may use only those before it.
-foreach(folder base hdfs-lite mapreduce store weather query status jobs server cli)
+foreach(folder base hdfs-lite mapreduce store weather query status jobs server cli slurm)
     if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})
     endif()
