@@ -1,4 +1,4 @@
-/* The namespace's contents, in memory and as bytes. docs/formats/hdfs-lite.md has the layout. */
+/* The namespace's contents, in memory and as bytes. docs/hdfs-lite-format.md has the layout. */
 #ifndef DFS_CATALOG_H
 #define DFS_CATALOG_H
 
