@@ -1,8 +1,8 @@
 #include "fixture.h"
 
 #include <glob.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct error failure;
@@ -10,7 +10,7 @@ struct error failure;
 static void enter_node(struct fixture *fixture, int node)
 {
     const char *home = arena_printf(&fixture->arena, "%s/node%d", fixture->root, node);
-    MUST(vfs_make_folders(vfs_system(), home, &failure));
+    mkdir(home, 0777);
     assert_int_equal(chdir(home), 0);
 }
 

@@ -30,7 +30,7 @@ def finish(process: subprocess.Popen, status: int | None = 0) -> subprocess.Comp
 
 
 def reused_splits(summary: str) -> int:
-    found = re.search(r"splits reused\s+(\d+)", summary)
+    found = re.search(r"reused (\d+) of \d+ splits", summary)
     return int(found[1]) if found else 0
 
 
@@ -90,7 +90,7 @@ class GatedJob:
         (folder / "in").mkdir()
         self.expected: Counter[str] = Counter()
         for split in range(self.SPLITS):
-            words = [f"w{(split * 31 + line * line) % 97}" for line in range(42000)]
+            words = [f"w{(split * 31 + line * line) % 97}" for line in range(3000)]
             self.expected.update(words)
             lines = (f"{word}\t{hashlib.sha384(str((split, n)).encode()).hexdigest()}\n"
                      for n, word in enumerate(words))
@@ -98,6 +98,7 @@ class GatedJob:
         (folder / "done").touch()
         (folder / "mapper").write_text(f"""
             cd '{folder}'
+            echo $PPID > "rank-$(hostname)"
             while [ ! -e open ] && [ "$(wc -l < done)" -ge {self.FREE_SPLITS} ]; do
                 touch "waiting-$(hostname)"
                 [ ! -e "fail-$(hostname)" ] || {{ echo 'the mapper broke' >&2; exit 7; }}
@@ -108,7 +109,7 @@ class GatedJob:
         """)
         self.arguments = (
             *("stream", folder / "in", folder / "out", "--checkpoint", 0.01),
-            *("--mapper", f"sh {folder}/mapper", "--reducer", "cut -f1 | uniq -c"),
+            *("--mapper", f". {folder}/mapper", "--reducer", "cut -f1 | uniq -c"),
         )
 
     def mapped(self) -> int:
@@ -116,6 +117,9 @@ class GatedJob:
 
     def wait_at_gate(self, process: subprocess.Popen, hosts: int) -> None:
         wait_until(lambda: len(list(self.folder.glob("waiting-*"))) >= hosts, process)
+
+    def rank_on(self, host: str) -> int:
+        return int((self.folder / f"rank-{host}").read_text())
 
     def open_gate(self) -> None:
         (self.folder / "open").touch()

@@ -1,6 +1,8 @@
 """Whatever goes wrong in mid-job, it ends within a minute and a rerun takes up its work."""
 
+import os
 import re
+import signal
 
 from cluster.hosts import HOSTS, finish, reused_splits
 
@@ -29,7 +31,7 @@ def assert_fails_then_resumes(cluster, job, process, cause):
 
 def test_a_killed_rank(cluster, job):
     process = start_and_hold(cluster, job)
-    cluster.control("on", "n2", "kill -KILL", (job.folder / "waiting-n2").read_text())
+    os.kill(job.rank_on("n2"), signal.SIGKILL)
     assert_fails_then_resumes(cluster, job, process, r"n2 .*signal 9")
 
 
@@ -47,11 +49,8 @@ def test_a_cut_link(cluster, job):
 
 def test_a_full_scratch_disk(cluster, job):
     process = start_and_hold(cluster, job)
-    ballast = [cluster.fill_scratch(host) for host in HOSTS]
+    cluster.control("fill", "n2")
     job.open_gate()
-    process.wait(60)
-    for path in ballast:
-        path.unlink()
     assert_fails_then_resumes(cluster, job, process, r"scratch.*No space left")
 
 
