@@ -2,24 +2,27 @@
  * short. Its frame is therefore stretched with run-length blocks of zeros, at four bytes each and
  * no work, and cut back before we unpack it. RFC 8878 gives the layout:
  *
- *     magic u32 | descriptor u8 | window u8 | content size u32 | blocks | padding blocks */
+ *     magic u32 | descriptor u8 | window u8 | content size u32 | blocks | padding blocks
+ *     block:  u24 of (size << 3 | type << 1 | last) | `size` bytes, or the one byte of a run */
 #include "frame.h"
 
 #include <stdlib.h>
 #define ZSTD_STATIC_LINKING_ONLY /* for the switch that compresses literals */
 #include <zstd.h>
 
+#include "base/bytes.h"
 #include "base/memory.h"
-#include "huffman.h"
-#include "zstd_block.h"
 
 enum {
     CONTENT_SIZE_AT = 6,
     HEADER_BYTES = 10,
     DESCRIPTOR = 0x80,       /* a content size of four bytes, and nothing else */
     WINDOW = (18 - 10) << 3, /* 2^18 bytes */
+    BLOCK_HEADER_BYTES = 3,
+    BLOCK_LAST = 1,
     RUN_BLOCK_BYTES = BLOCK_HEADER_BYTES + 1,
 };
+enum block_type { BLOCK_RAW, BLOCK_RUN };
 _Static_assert(DFS_CHUNK_BYTES == 1 << 18, "WINDOW must cover a chunk");
 
 /* In tables of numbers, searching for repeats takes most of the time and saves a third of the
@@ -28,12 +31,9 @@ _Static_assert(DFS_CHUNK_BYTES == 1 << 18, "WINDOW must cover a chunk");
 enum { PROBE_INTERVAL = 128, WORTHY_RATIO = 6, LEVEL_WITHOUT_SEARCH = -1000 };
 
 struct frame_packer {
-    ZSTD_CCtx *searching;
-    /* Only in the default mode. The context takes what the coder declines. */
-    struct huffman *huffman;
-    ZSTD_CCtx *literal;
+    ZSTD_CCtx *searching, *literal; /* the second only in the default mode */
     int64_t bytes_to_probe;
-    char frame[HEADER_BYTES + HUFFMAN_MAX_BYTES];
+    char frame[FRAME_MAX_BYTES];
 };
 
 static ZSTD_CCtx *new_context(int level)
@@ -51,10 +51,7 @@ struct frame_packer *dfs_packer_new(int level)
 {
     struct frame_packer *packer = xcalloc(1, sizeof *packer);
     packer->searching = new_context(level ? level : 1);
-    if (!level) {
-        packer->huffman = dfs_huffman_new();
-        packer->literal = new_context(LEVEL_WITHOUT_SEARCH);
-    }
+    packer->literal = level ? NULL : new_context(LEVEL_WITHOUT_SEARCH);
     return packer;
 }
 
@@ -64,8 +61,20 @@ void dfs_packer_free(struct frame_packer *packer)
         return;
     ZSTD_freeCCtx(packer->searching);
     ZSTD_freeCCtx(packer->literal);
-    dfs_huffman_free(packer->huffman);
     free(packer);
+}
+
+static void write_block_header(char *block, enum block_type type, size_t size, bool last)
+{
+    uint32_t header = (uint32_t)size << 3 | type << 1 | last;
+    memcpy(block, &header, BLOCK_HEADER_BYTES);
+}
+
+static char *next_block(char *block)
+{
+    uint32_t header = 0;
+    memcpy(&header, block, BLOCK_HEADER_BYTES);
+    return block + BLOCK_HEADER_BYTES + ((header >> 1 & 3) == BLOCK_RUN ? 1 : header >> 3);
 }
 
 /* Stretches the blocks that end at `end` by `zeros` bytes, and returns their new end. */
@@ -74,11 +83,11 @@ static char *add_padding(char *block, char *end, size_t zeros)
     if (!zeros)
         return end;
     while (!(*block & BLOCK_LAST))
-        block = block_next(block);
+        block = next_block(block);
     *block &= ~BLOCK_LAST;
     for (size_t run; zeros; zeros -= run, end += RUN_BLOCK_BYTES) {
-        run = MIN(zeros, BLOCK_MAX_BYTES);
-        block_write_header(end, BLOCK_RUN, run, run == zeros);
+        run = MIN(zeros, ZSTD_BLOCKSIZE_MAX);
+        write_block_header(end, BLOCK_RUN, run, run == zeros);
         end[BLOCK_HEADER_BYTES] = 0;
     }
     return end;
@@ -97,10 +106,9 @@ static int64_t compress(ZSTD_CCtx *context, struct slice chunk, char *blocks, st
 static int64_t write_blocks(struct frame_packer *packer, struct slice chunk, char *blocks,
                             struct error *err)
 {
-    if (packer->huffman && packer->bytes_to_probe > 0) {
+    if (packer->literal && packer->bytes_to_probe > 0) {
         packer->bytes_to_probe -= (int64_t)chunk.size;
-        size_t size = dfs_huffman_pack(packer->huffman, chunk, blocks);
-        return size ? (int64_t)size : compress(packer->literal, chunk, blocks, err);
+        return compress(packer->literal, chunk, blocks, err);
     }
     int64_t size = compress(packer->searching, chunk, blocks, err);
     if (size * WORTHY_RATIO > (int64_t)chunk.size)
@@ -138,13 +146,13 @@ void dfs_unpacker_free(struct frame_unpacker *unpacker)
 
 bool dfs_frame_unpack(struct frame_unpacker *unpacker, struct buf *frame, char *out, size_t size)
 {
-    size_t runs = (DFS_CHUNK_BYTES - size + BLOCK_MAX_BYTES - 1) / BLOCK_MAX_BYTES;
+    size_t runs = (DFS_CHUNK_BYTES - size + ZSTD_BLOCKSIZE_MAX - 1) / ZSTD_BLOCKSIZE_MAX;
     if (frame->size < HEADER_BYTES + runs * RUN_BLOCK_BYTES)
         return false;
     if (runs) {
         /* An empty last block takes the padding's place. */
         frame->size -= runs * RUN_BLOCK_BYTES;
-        block_write_header(frame->data + frame->size, BLOCK_RAW, 0, true);
+        write_block_header(frame->data + frame->size, BLOCK_RAW, 0, true);
         frame->size += BLOCK_HEADER_BYTES;
         store_u32(frame->data + CONTENT_SIZE_AT, (uint32_t)size);
     }

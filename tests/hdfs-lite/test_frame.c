@@ -3,7 +3,6 @@
 
 #include "fixture.h"
 #include "frame.h"
-#include "huffman.h"
 
 /* Bytes of `symbols` values, of which each is about `skew` times rarer than the one before. */
 static void fill(char *bytes, size_t size, int symbols, int skew)
@@ -12,7 +11,7 @@ static void fill(char *bytes, size_t size, int symbols, int skew)
         int symbol = skew ? 0 : rand() % symbols;
         while (skew && symbol < symbols - 1 && rand() % skew == 0)
             symbol++;
-        bytes[i] = (char)(symbols > 128 ? symbol : symbol * 37 % 128);
+        bytes[i] = (char)(symbol * 37);
     }
 }
 
@@ -61,38 +60,6 @@ static void frames_are_standard_for_any_bytes(void **state)
     }
 }
 
-/* Each chunk may bring bytes that the code of those before lacks, or has only long codes for. */
-static void a_kept_code_survives_any_change_of_text(void **state)
-{
-    (void)state;
-    static char bytes[DFS_CHUNK_BYTES];
-    srand(2);
-    for (int run = 0; run < 40; run++) {
-        struct frame_packer *packer = dfs_packer_new(0);
-        fill(bytes, sizeof bytes, 128, 0);
-        assert_round_trip(packer, slice_of(bytes, sizeof bytes)); /* ends the search for repeats */
-        for (int i = 0; i < 25; i++) {
-            size_t size = 1 + (size_t)rand() % (sizeof bytes >> rand() % 10);
-            fill(bytes, size, 1 + rand() % 128, rand() % 3 * 2);
-            if (rand() % 3 == 0)
-                bytes[(size_t)rand() % size] = (char)rand();
-            assert_round_trip(packer, slice_of(bytes, size));
-        }
-        dfs_packer_free(packer);
-    }
-}
-
-static void digits_take_little_more_than_their_entropy(void **state)
-{
-    (void)state;
-    static char bytes[DFS_CHUNK_BYTES], blocks[HUFFMAN_MAX_BYTES];
-    fill(bytes, sizeof bytes, 15, 0);
-    struct huffman *huffman = dfs_huffman_new();
-    size_t size = dfs_huffman_pack(huffman, slice_of(bytes, sizeof bytes), blocks);
-    assert_in_range(size, sizeof bytes * 48 / 100, sizeof bytes * 51 / 100);
-    dfs_huffman_free(huffman);
-}
-
 static void the_default_mode_still_finds_long_repeats(void **state)
 {
     (void)state;
@@ -109,8 +76,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_are_standard_for_any_bytes),
-        cmocka_unit_test(a_kept_code_survives_any_change_of_text),
-        cmocka_unit_test(digits_take_little_more_than_their_entropy),
         cmocka_unit_test(the_default_mode_still_finds_long_repeats),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

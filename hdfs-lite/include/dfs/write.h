@@ -15,7 +15,7 @@
 struct dfs_writer;
 
 struct dfs_writer_options {
-    int level;                /* zstd's, from 1 to 19; default: a mode several times faster */
+    int level;                /* zstd's, from 1 to 19; default: a mode over twice as fast */
     uint64_t container_bytes; /* a container is closed past this size; default 128 MiB */
 };
 
