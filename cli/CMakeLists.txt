@@ -17,6 +17,7 @@ isobar_program(isobar isobar
     isobar::weather
 )
 isobar_program(isobar-batch batch
+    isobar::status
     isobar::jobs
 )
 isobar_program(isobar-serve serve
