@@ -22,7 +22,21 @@ static bool in_range(struct wx_sarima_order order)
            (!order.constant || order.d + order.D <= 1);
 }
 
-/* Returns 1 if the order is the best so far. One that cannot be fitted is merely not. */
+/* Returns 1 if the fit is the best so far. One that fails is merely not. */
+static int try_fit(struct search *search, struct wx_sarima_order order,
+                   const struct wx_sarima *start, struct error *err)
+{
+    struct wx_sarima model;
+    struct wx_sarima_options options = { start, search->deadline_s };
+    int rc = wx_sarima_fit(search->months, order, options, &model, err);
+    if (rc < 0)
+        return rc == ERR_INPUT ? 0 : rc;
+    if (model.aicc >= search->best.aicc)
+        return 0;
+    search->best = model;
+    return 1;
+}
+
 static int try_order(struct search *search, struct wx_sarima_order order, struct error *err)
 {
     if (!in_range(order) || search->tried_count == MAX_MODELS)
@@ -33,15 +47,12 @@ static int try_order(struct search *search, struct wx_sarima_order order, struct
     *tried = true;
     search->tried_count++;
 
-    struct wx_sarima model;
-    struct wx_sarima_options options = { &search->best, search->deadline_s };
-    int rc = wx_sarima_fit(search->months, order, options, &model, err);
-    if (rc < 0)
-        return rc == ERR_INPUT ? 0 : rc;
-    if (model.aicc >= search->best.aicc)
-        return 0;
-    search->best = model;
-    return 1;
+    /* A new AR root and a new MA root may cancel anywhere, which gives the likelihood several
+     * peaks. Such an order is climbed from white noise as well as from the best model. */
+    bool many_peaks = order.p > search->best.order.p && order.q > search->best.order.q;
+    int warm = try_fit(search, order, &search->best, err);
+    int cold = warm >= 0 && many_peaks ? try_fit(search, order, NULL, err) : 0;
+    return cold != 0 ? cold : warm;
 }
 
 /* Returns 1 on moving to the first neighbour that is better, or 0 if none is. */
