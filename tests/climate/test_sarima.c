@@ -154,6 +154,20 @@ static void a_drift_carries_on(void **state)
     assert_true(forecast.backtest.climatology_error > 40);
 }
 
+static void steady_warming_is_followed_without_a_drift(void **state)
+{
+    double *y = climate(*state, 480, 0);
+    for (int t = 0; t < 480; t++)
+        y[t] += 0.02 * t;
+    struct wx_forecast_options options = wx_forecast_defaults();
+    struct wx_forecast forecast;
+    struct error err;
+    assert_int_equal(wx_forecast((struct wx_series){ START, 480, y }, &options, &forecast, &err),
+                     0);
+    assert_true(forecast.model.coefficients[0] > 0.999);
+    assert_near(forecast.months[6].value, 20 + 0.02 * 486, 0.6);
+}
+
 static void rain_is_never_negative(void **state)
 {
     double *y = climate(*state, 240, 0);
@@ -225,6 +239,7 @@ int main(void)
         ARENA_TEST(the_two_filters_agree),
         ARENA_TEST(a_fit_recovers_the_process),
         ARENA_TEST(a_drift_carries_on),
+        ARENA_TEST(steady_warming_is_followed_without_a_drift),
         ARENA_TEST(rain_is_never_negative),
         ARENA_TEST(hopeless_series_get_a_reason),
         ARENA_TEST(the_search_chooses_differences_and_obeys_its_deadline),

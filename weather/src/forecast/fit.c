@@ -11,9 +11,9 @@
 
 enum { MAX_EVALUATIONS = 1000, MONTHS_PER_PARAMETER = 4 };
 
-/* tanh gives 0.99999 here. An MA root may rest there, as in a stable climate; an AR root that is
- * driven so far is a unit root, and the likelihood has no maximum. */
-static const double BOUND = 6.1;
+/* tanh gives 0.999998 here. A fit may rest at the bound: a stable climate puts a seasonal MA root
+ * there, and steady warming a pair of roots that nearly cancel. */
+static const double BOUND = 7;
 
 /* One of the four polynomials, within the coefficients. */
 struct part {
@@ -100,15 +100,23 @@ static double objective(unsigned count, const double *point, double *gradient, v
     return loss;
 }
 
-static bool has_unit_root(struct wx_sarima_order order, const double *point)
+/* Whether the likelihood still climbs steeply at a bound. It then has no maximum: the noise is
+ * vanishing as an AR root becomes a difference. */
+static bool runs_away(const struct problem *problem, const double *point, int count)
 {
-    for (int index = 0; index < PART_COUNT; index++) {
-        struct part part = part_of(order, index);
-        for (int i = 0; part.sign > 0 && i < part.count; i++)
-            if (fabs(point[part.offset + i]) > BOUND - 1e-3)
-                return true;
+    double inside[WX_SARIMA_MAX_COEFFICIENTS];
+    bool at_bound = false;
+    for (int i = 0; i < count; i++) {
+        at_bound |= fabs(point[i]) > BOUND - 1;
+        inside[i] = fmax(1 - BOUND, fmin(BOUND - 1, point[i]));
     }
-    return false;
+    return at_bound && loss_at(problem, inside) - loss_at(problem, point) > 0.25;
+}
+
+static int fail_to_converge(struct wx_sarima_order order, const char *advice, struct error *err)
+{
+    return error_set(err, ERR_INPUT, "the fit of %s does not converge: %s",
+                     wx_sarima_order_name(order).text, advice);
 }
 
 static int maximise(struct problem *problem, double *point, struct error *err)
@@ -128,18 +136,30 @@ static int maximise(struct problem *problem, double *point, struct error *err)
     nlopt_result result = nlopt_optimize(optimiser, point, &loss);
     nlopt_destroy(optimiser);
 
-    struct wx_sarima_name name = wx_sarima_order_name(problem->order);
     if (result == NLOPT_FORCED_STOP)
         return error_set(err, ERR_LIMIT, "the forecast needs more time than is allowed");
-    if (has_unit_root(problem->order, point))
-        return error_set(err, ERR_INPUT,
-                         "the fit of %s does not converge: the series needs another difference",
-                         name.text);
+    if (runs_away(problem, point, count))
+        return fail_to_converge(problem->order, "the series needs another difference", err);
     /* Rounding stops the search only when the numerical gradient has nothing more to tell. */
     if (result == NLOPT_MAXEVAL_REACHED || (result < 0 && result != NLOPT_ROUNDOFF_LIMITED))
-        return error_set(err, ERR_INPUT, "the fit of %s does not converge: try a smaller order",
-                         name.text);
+        return fail_to_converge(problem->order, "try a smaller order", err);
     return 0;
+}
+
+/* A level that wanders slowly shows as an AR and an MA root that nearly cancel, on a peak that a
+ * climb from white noise often misses. This climbs it too, and leaves `point` on the higher one. */
+static int try_slow_level(struct problem *problem, double *point, struct error *err)
+{
+    struct wx_sarima_order order = problem->order;
+    double other[WX_SARIMA_MAX_COEFFICIENTS] = { 0 };
+    for (int i = order.p + order.q; i < order.p + order.q + order.P + order.Q; i++)
+        other[i] = fmax(-2, fmin(2, point[i]));
+    other[0] = atanh(0.98);
+    other[order.p] = atanh(0.9);
+    int rc = maximise(problem, other, err);
+    if (rc >= 0 && loss_at(problem, other) < loss_at(problem, point))
+        memcpy(point, other, sizeof other);
+    return rc == ERR_INPUT ? 0 : rc;
 }
 
 int sarima_check_series(struct wx_series months, struct error *err)
@@ -202,11 +222,12 @@ static int solve(struct problem *problem, const struct wx_sarima *start, struct 
         point_near(start, order, point);
     problem->origin = likelihood_at(problem, point).loglik;
     TRY(maximise(problem, point, err));
+    if (!start && order.p > 0 && order.q > 0)
+        TRY(try_slow_level(problem, point, err));
 
     struct likelihood best = likelihood_at(problem, point);
     if (!isfinite(best.loglik))
-        return error_set(err, ERR_INPUT, "the fit of %s does not converge: try a smaller order",
-                         wx_sarima_order_name(order).text);
+        return fail_to_converge(order, "try a smaller order", err);
     int count = wx_sarima_coefficient_count(order);
     double k = count + 1;
     *out = (struct wx_sarima){

@@ -49,9 +49,10 @@ static int try_order(struct search *search, struct wx_sarima_order order, struct
 
     /* A new AR root and a new MA root may cancel anywhere, which gives the likelihood several
      * peaks. Such an order is climbed from white noise as well as from the best model. */
+    static const struct wx_sarima white_noise;
     bool many_peaks = order.p > search->best.order.p && order.q > search->best.order.q;
     int warm = try_fit(search, order, &search->best, err);
-    int cold = warm >= 0 && many_peaks ? try_fit(search, order, NULL, err) : 0;
+    int cold = warm >= 0 && many_peaks ? try_fit(search, order, &white_noise, err) : 0;
     return cold != 0 ? cold : warm;
 }
 
