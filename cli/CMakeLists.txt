@@ -16,10 +16,14 @@ endfunction()
 isobar_program(isobar isobar
     isobar::weather
 )
+set(HDF5_USE_STATIC_LIBRARIES ON)
+find_package(HDF5 REQUIRED COMPONENTS C HL) # for NetCDF
 isobar_program(isobar-batch batch
     isobar::status
+    ${HDF5_C_HL_LIBRARIES} ${HDF5_C_LIBRARIES}
     isobar::jobs
 )
+target_include_directories(isobar-batch SYSTEM PRIVATE ${HDF5_C_INCLUDE_DIRS})
 isobar_program(isobar-serve serve
     isobar::server
 )

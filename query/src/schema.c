@@ -29,6 +29,7 @@ const struct store_table schema_tables[SCHEMA_TABLE_COUNT] = {
     [SCHEMA_STATIONS] = DERIVED("stations", info),
     [SCHEMA_SOURCES] = DERIVED("sources", info),
     [SCHEMA_SET_ASIDE] = DERIVED("set_aside", info),
+    [SCHEMA_FORECASTS] = DERIVED("forecasts", info),
     [SCHEMA_SETTINGS] = DERIVED("settings", info),
 };
 

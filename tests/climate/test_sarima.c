@@ -95,7 +95,7 @@ static void the_likelihood_is_exact_with_and_without_gaps(void **state)
             if (uniform() < 0.2 || (t % 12 == 3 && t < 40))
                 y[t] = NAN;
         struct sample sample;
-        sample_init(&sample, (struct wx_series){ START, LENGTH, y }, order, 0, *state);
+        sarima_sample_init(&sample, (struct wx_series){ START, LENGTH, y }, order, 0, *state);
         assert_int_equal(sample.differenced != NULL, trial % 3 == 0);
         assert_near(likelihood_of(&sample, order, coefficients).loglik,
                     dense_loglik(y, order, coefficients), 1e-4);
@@ -109,8 +109,8 @@ static void the_two_filters_agree(void **state)
         struct wx_sarima_order order = random_model(coefficients);
         order.constant = order.d + order.D <= 1;
         struct sample sample;
-        sample_init(&sample, (struct wx_series){ START, 300, climate(*state, 300, 0.5) }, order, 0,
-                    *state);
+        sarima_sample_init(&sample, (struct wx_series){ START, 300, climate(*state, 300, 0.5) },
+                           order, 0, *state);
         struct likelihood fast = likelihood_of(&sample, order, coefficients);
         sample.differenced = NULL;
         struct likelihood general = likelihood_of(&sample, order, coefficients);

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "base/memory.h"
+#include "frame/chart.h"
 #include "query/schema.h"
 #include "query/writer.h"
 
@@ -12,6 +14,18 @@ const struct param cli_output_params[] = {
     { "output", "table|csv|json", "The form of the answer", PARAM_CHOICE, .fallback = "table" },
     { 0 },
 };
+
+enum { OUTPUT_CHART = QUERY_FORMAT_JSON + 1, OUTPUT_NETCDF };
+static const struct param series_output_params[] = {
+    { "output", "table|csv|json|chart|netcdf", "The form of the answer", PARAM_CHOICE,
+      .fallback = "table" },
+    { 0 },
+};
+
+bool cli_wants_netcdf(const struct cli_call *call)
+{
+    return args_choice(call->args, "output") == OUTPUT_NETCDF;
+}
 
 static int write_stdout(struct query_output *output, struct error *err)
 {
@@ -46,6 +60,8 @@ int cli_run_into(const struct cli_call *call, const struct query_operation *oper
 int cli_run_operation(const struct cli_call *call, const struct query_operation *operation,
                       struct error *err)
 {
+    if (args_choice(call->args, "output") == OUTPUT_CHART)
+        return cli_run_chart(call, operation, err);
     enum query_format format = args_choice(call->args, "output");
     struct query_output output = { .drain_bytes = OUTPUT_BYTES, .drain = write_stdout };
     struct query_result result = { query_writer_new(format, &output, call->arena),
@@ -67,7 +83,10 @@ int cli_run_operation(const struct cli_call *call, const struct query_operation 
 static int run(const struct cli_call *call, struct error *err)
 {
     const struct query_operation *operation = call->command->data;
-    if (!operation->batch_param || !args_given(call->args, operation->batch_param))
+    bool batch = cli_wants_netcdf(call);
+    for (size_t i = 0; i < COUNT_OF(operation->batch_params) && operation->batch_params[i]; i++)
+        batch |= args_given(call->args, operation->batch_params[i]);
+    if (!batch)
         return cli_run_operation(call, operation, err);
     if (cli_run_batch_operation)
         return cli_run_batch_operation(call, operation, err);
@@ -79,7 +98,8 @@ struct cli_command cli_command_of_operation(const struct query_operation *operat
     return (struct cli_command){ .description = operation->description,
                                  .examples = operation->examples,
                                  .params = operation->params,
-                                 .shared_params = cli_output_params,
+                                 .shared_params = operation->has_series ? series_output_params
+                                                                        : cli_output_params,
                                  .data = operation,
                                  .run = run };
 }

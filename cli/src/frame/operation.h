@@ -19,6 +19,9 @@ int cli_run_into(const struct cli_call *call, const struct query_operation *oper
 int cli_run_operation(const struct cli_call *call, const struct query_operation *operation,
                       struct error *err);
 
+/* Whether `output` asks for what only the batch program can write. */
+bool cli_wants_netcdf(const struct cli_call *call);
+
 /* Defined by the batch program only: runs the operations that ask for its libraries. */
 int cli_run_batch_operation(const struct cli_call *call, const struct query_operation *operation,
                             struct error *err) __attribute__((weak));

@@ -171,7 +171,9 @@ static int publish(struct load *load, struct slice receipts, struct dfs_drafts *
 {
     struct store_bulk_table tables[SCHEMA_TABLE_COUNT];
     for (int t = 0; t < SCHEMA_TABLE_COUNT; t++)
-        tables[t] = (struct store_bulk_table){ schema_tables[t], .truncate = load->from_scratch };
+        tables[t] =
+            (struct store_bulk_table){ schema_tables[t],
+                                       .truncate = load->from_scratch || t == SCHEMA_FORECASTS };
     int rc = stage_archive(load, drafts, err);
     if (rc == 0)
         rc = store_bulk_commit(

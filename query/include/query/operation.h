@@ -21,10 +21,11 @@ struct query_operation {
     const char *name, *summary;
     const char *description, *examples; /* as for a command; may be NULL */
     const struct param *params;         /* `output` and `root` are added to these */
-    const char *batch_param; /* a parameter that sends the command to the batch program */
-    void *context;           /* for an operation that is not listed, and is made for one call */
-    bool quick;              /* takes no longer than its output does to write */
-    bool costly;             /* may compute for more than a few milliseconds */
+    const char *batch_params[2];        /* parameters that send the command to the batch program */
+    bool has_series; /* gives values by station and time, which suit a chart or NetCDF */
+    void *context;   /* for an operation that is not listed, and is made for one call */
+    bool quick;      /* takes no longer than its output does to write */
+    bool costly;     /* may compute for more than a few milliseconds */
 
     /* Runs on any thread, beside others, and may be abandoned when a row fails. ERR_USAGE is
      * HTTP's 400, ERR_NOT_FOUND 404, and ERR_INPUT (the data allow no answer) 422. */

@@ -100,6 +100,7 @@ struct query_result {
 
 /* Begins a table. The first is named "rows", and is all that CSV holds. Each later one, such as
  * "models", is a member of the JSON object, and is shown under its `title` in a terminal or a page.
+ * A terminal leaves out a later table that has no title.
  * The columns are copied, but not their strings. */
 void query_table(struct query_result *result, const char *name, const char *title,
                  const struct query_column *columns, size_t count);

@@ -17,6 +17,7 @@ enum schema_table {
     SCHEMA_STATIONS,
     SCHEMA_SOURCES,
     SCHEMA_SET_ASIDE,
+    SCHEMA_FORECASTS, /* every load empties it, so that no forecast outlives its data */
     SCHEMA_SETTINGS,
     SCHEMA_TABLE_COUNT
 };

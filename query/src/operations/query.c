@@ -242,6 +242,7 @@ const struct query_operation query_operation_query = {
                 "isobar query 'santa maria' --by month --vars max_temp,max_temp_max\n"
                 "isobar query 83936 --qc",
     .params = params,
+    .has_series = true,
     .quick = true,
     .run = run,
 };

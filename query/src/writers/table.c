@@ -21,6 +21,7 @@ struct table_writer {
     struct writer base;
     struct extent *widths;
     bool heading_due;
+    bool hidden; /* the rows now coming are for programs, not for readers */
     size_t page_start; /* where the waiting text begins in the output */
     struct waiting_cell *cells;
     size_t cell_count, cell_capacity;
@@ -119,6 +120,9 @@ static void begin_table(struct query_sink *sink, const struct query_table *table
 {
     struct table_writer *self = (struct table_writer *)sink;
     struct buf *out = &self->base.output->text;
+    self->hidden = self->base.table && !table->title;
+    if (self->hidden)
+        return;
     if (self->base.table) {
         write_page(self);
         buf_add_char(out, '\n');
@@ -168,6 +172,8 @@ static int write_row(struct query_sink *sink, const struct query_cell *cells, st
     struct table_writer *self = (struct table_writer *)sink;
     const struct query_table *table = self->base.table;
     struct buf *out = &self->base.output->text;
+    if (self->hidden)
+        return 0;
     reserve_cells(self, table->column_count);
     for (size_t i = 0; i < table->column_count; i++) {
         struct waiting_cell cell = add_cell(out, cells[i], table->columns[i].type == QUERY_NUMBER);

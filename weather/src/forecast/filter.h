@@ -39,8 +39,8 @@ struct sample {
 };
 
 /* Appends `future` missing months, for a forecast. */
-void sample_init(struct sample *sample, struct wx_series months, struct wx_sarima_order order,
-                 int future, struct arena *arena);
+void sarima_sample_init(struct sample *sample, struct wx_series months,
+                        struct wx_sarima_order order, int future, struct arena *arena);
 
 /* Sums over the innovations v, a pair, and their variances F. */
 struct innovations {

@@ -251,7 +251,7 @@ int wx_sarima_fit(struct wx_series months, struct wx_sarima_order order,
     TRY(sarima_check_series(months, err));
     struct arena arena = { 0 };
     struct problem problem = { .order = order, .deadline_s = options.deadline_s };
-    sample_init(&problem.sample, wx_series_trim(months), order, 0, &arena);
+    sarima_sample_init(&problem.sample, wx_series_trim(months), order, 0, &arena);
     int rc = solve(&problem, options.start, out, err);
     arena_release(&arena);
     return rc;

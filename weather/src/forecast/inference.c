@@ -11,7 +11,7 @@ void wx_sarima_predict(struct wx_series months, const struct wx_sarima *model, i
     struct arma arma;
     struct innovations sums;
     months = wx_series_between(months, wx_series_trim(months).first, wx_series_end(months));
-    sample_init(&sample, months, model->order, count, &arena);
+    sarima_sample_init(&sample, months, model->order, count, &arena);
     arma_of(model->order, model->coefficients, &arma);
     struct prediction *predictions = ARENA_ARRAY(&arena, struct prediction, sample.count);
     kalman_filter(&sample, &arma, &sums, predictions);
@@ -68,7 +68,7 @@ void wx_sarima_standard_errors(struct wx_series months, struct wx_sarima *model)
 {
     struct arena arena = { 0 };
     struct sample sample;
-    sample_init(&sample, wx_series_trim(months), model->order, 0, &arena);
+    sarima_sample_init(&sample, wx_series_trim(months), model->order, 0, &arena);
     int count = wx_sarima_coefficient_count(model->order) - model->order.constant;
     matrix m;
     for (int i = 0; i < count; i++)

@@ -69,8 +69,8 @@ static void take_differences(struct sample *sample, struct arena *arena)
                 differences->terms[lag] * sample->months[t - lag];
 }
 
-void sample_init(struct sample *sample, struct wx_series months, struct wx_sarima_order order,
-                 int future, struct arena *arena)
+void sarima_sample_init(struct sample *sample, struct wx_series months,
+                        struct wx_sarima_order order, int future, struct arena *arena)
 {
     bool differenced = order.d + order.D > 0;
     *sample = (struct sample){ .count = months.count + future, .constant = order.constant };
