@@ -8,7 +8,9 @@ isobar_library(weather
     PRIVATE PkgConfig::UCHARDET PkgConfig::NLOPT PkgConfig::INIH ${CSV_LIBRARY}
 )
 
-include(Embed.cmake)
+# Its loops over arrays gain a tenth from being vectorised.
+target_compile_options(isobar_weather PRIVATE $<$<CONFIG:Release>:-O3>)
+
 file(GLOB formats CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/formats/*.ini)
-isobar_embed_configs(isobar_weather builtin_formats ${formats})
-isobar_embed_configs(isobar_weather builtin_thresholds ${PROJECT_SOURCE_DIR}/configs/qc.ini)
+isobar_embed(isobar_weather builtin_formats ${formats})
+isobar_embed(isobar_weather builtin_thresholds ${PROJECT_SOURCE_DIR}/configs/qc.ini)

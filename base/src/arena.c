@@ -1,4 +1,5 @@
-/* A list of blocks, newest first, each at least twice the size of the one before. */
+/* A list of blocks, newest first, each at least twice the size of the one before. Large ones
+ * are on huge pages, which spares a walk over many arrays its misses in the TLB. */
 #include "base/arena.h"
 
 #include <stdalign.h>
@@ -7,7 +8,7 @@
 
 #include "base/memory.h"
 
-enum { FIRST_BLOCK_BYTES = 4096 };
+enum { FIRST_BLOCK_BYTES = 4096, HUGE_BLOCK_BYTES = 2 << 20 };
 
 struct arena_block {
     struct arena_block *older;
@@ -21,7 +22,7 @@ void *arena_alloc(struct arena *arena, size_t bytes)
     struct arena_block *block = arena->blocks;
     if (!block || block->capacity - block->used < bytes) {
         size_t capacity = MAX(bytes, block ? block->capacity * 2 : FIRST_BLOCK_BYTES);
-        block = xmalloc(sizeof *block + capacity);
+        block = (capacity < HUGE_BLOCK_BYTES ? xmalloc : pages_alloc)(sizeof *block + capacity);
         *block = (struct arena_block){ .older = arena->blocks, .capacity = capacity };
         arena->blocks = block;
     }
@@ -68,7 +69,10 @@ static void free_blocks(struct arena_block *block)
 {
     while (block) {
         struct arena_block *older = block->older;
-        free(block);
+        if (block->capacity < HUGE_BLOCK_BYTES)
+            free(block);
+        else
+            pages_free(block, sizeof *block + block->capacity);
         block = older;
     }
 }

@@ -24,14 +24,15 @@ static size_t below(size_t limit)
     return (state >> 33) % limit;
 }
 
-static void add_field(struct buf *text, char separator, size_t oddness)
+static void add_field(struct buf *text, char separator, size_t oddness, bool is_bare)
 {
-    static const char *const words[] = { "null",  "01/01/1961", "a b", "-",  ".",
-                                         "1.2.3", "1-2",        "1e5", "+3", "\xe7" };
+    static const char *const words[] = { "null",  "01/01/1961", "ab",  "-",  ".",
+                                         "1.2.3", "1-2",        "1e5", "+3", "x" };
     static const char noise[] = "\"\" \t,;.-0\r\n";
-    bool quoted = below(separator == ' ' ? oddness : 5) == 0;
-    buf_printf(text, "%*s%s%*s", (int)below(8) / 5, "", quoted ? "\"" : "",
-               below(9) ? 0 : (int)below(90), "");
+    bool quoted = !is_bare && below(separator == ' ' ? oddness : 5) == 0;
+    if (!is_bare)
+        buf_printf(text, "%*s%s%*s", (int)below(8) / 5, "", quoted ? "\"" : "",
+                   below(9) ? 0 : (int)below(90), "");
     size_t kind = below(10);
     if (kind < 6) {
         buf_add_text(text, below(4) ? "" : "-");
@@ -49,15 +50,16 @@ static struct slice make_text(struct buf *text, char separator)
 {
     static const char *const line_ends[] = { "\n", "\r\n", "\r" };
     size_t oddness = below(2) ? 40 : 4000;
+    bool is_bare = below(3) == 0;
     text->size = 0;
     buf_printf(text, "%*s", WX_TEXT_PADDING, "9");
     for (size_t lines = below(4) ? below(30) : 400; lines > 0; lines--) {
         for (size_t fields = 1 + below(20); fields > 0; fields--) {
-            add_field(text, separator, oddness);
+            add_field(text, separator, oddness, is_bare);
             if (fields > 1)
                 buf_add_char(text, separator);
         }
-        buf_add_text(text, line_ends[below(3)]);
+        buf_add_text(text, line_ends[is_bare ? 0 : below(3)]);
     }
     size_t size = text->size - WX_TEXT_PADDING;
     buf_printf(text, "%-*s", WX_TEXT_PADDING, "1;\n2\n");

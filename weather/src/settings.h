@@ -2,15 +2,12 @@
 #ifndef WEATHER_SETTINGS_H
 #define WEATHER_SETTINGS_H
 
+#include "base/embedded.h"
 #include "base/error.h"
-#include "base/slice.h"
 #include "weather/variable.h"
 
-/* A file of configs/, compiled in. The lists end with a NULL name. */
-struct builtin_file {
-    const char *name, *text;
-};
-extern const struct builtin_file builtin_formats[], builtin_thresholds[];
+/* The files of configs/, compiled in. */
+extern const struct embedded_file builtin_formats[], builtin_thresholds[];
 
 typedef int setting_handler(void *context, const char *section, const char *key, const char *value,
                             struct error *err);

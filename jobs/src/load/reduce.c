@@ -48,6 +48,7 @@ void load_reducer_free(struct reducer *reducer)
     store_view_close(reducer->view);
     wx_assembler_free(reducer->assembler);
     arena_release(&reducer->arena);
+    buf_release(&reducer->writer.flags);
     wx_findings_release(&reducer->stored.findings);
     wx_findings_release(&reducer->findings);
     free(reducer);

@@ -17,10 +17,10 @@ static int refuse(const struct source *source, const char *clue, uint64_t bad, u
     while (problem + 1 < end && !strstr(problem->reason.data, clue))
         problem++;
     return error_set(err, ERR_INPUT,
-                     "%s:%" PRIu64 ": %s; %" PRIu64 " of the file's %" PRIu64
-                     " %s are unreadable, which is over a tenth",
-                     source->entry.of[ATTRIBUTE_NAME], problem->line, problem->reason.data, bad,
-                     all, what);
+                     "%s:%" PRIu64 ": %s; over a tenth of the file's %s are unreadable (%" PRIu64
+                     " of %" PRIu64 ")",
+                     source->entry.of[ATTRIBUTE_NAME], problem->line, problem->reason.data, what,
+                     bad, all);
 }
 
 static int judge_lines(const struct source *source, struct arena *arena, struct error *err)

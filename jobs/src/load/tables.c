@@ -87,19 +87,19 @@ static int draft_write(struct draft *draft, const char *family, struct error *er
     return rc;
 }
 
+/* By way of a byte for each row: setting bits one by one would make each wait for the last. */
 static const uint64_t *bitmap_of(const struct draft *draft, const uint32_t *rows, size_t count)
 {
-    uint64_t *words = arena_calloc(draft->writer->scratch, draft->batch.row_count / 64 + 1,
-                                   sizeof *words),
-             word = 0;
-    uint32_t last = 0;
-    for (size_t i = 0; i < count; i++) {
-        /* Built in a register, since or-ing into memory would wait on the store before. */
-        uint32_t index = rows[i] / 64;
-        word = (word & -(uint64_t)(index == last)) | UINT64_C(1) << rows[i] % 64;
-        words[last = index] = word;
-    }
-    return words;
+    size_t words = draft->batch.row_count / 64 + 1;
+    uint8_t *bitmap = arena_alloc(draft->writer->scratch, words * 8);
+    struct buf *room = &draft->writer->flags;
+    char *flags = memset(buf_reserve(room, words * 64), 0, words * 64);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++)
+        flags[rows[i]] = 1;
+    for (size_t byte = 0; byte < words * 8; byte++) /* the product gathers eight flags in its top */
+        bitmap[byte] = (uint8_t)(load_u64(flags + 8 * byte) * 0x0102040810204080U >> 56);
+    return (const uint64_t *)bitmap;
 }
 
 /* The cells of the chosen rows, renumbered. */

@@ -8,6 +8,7 @@
 struct table_writer {
     struct store_bulk_writer *bulk;
     struct arena *scratch;
+    struct buf flags; /* more scratch, which the caller releases */
     /* "precipitation_days" and so on. */
     struct slice qualifiers[WX_STATISTIC_COUNT][WX_VARIABLE_COUNT];
 };

@@ -219,8 +219,11 @@ int wx_formats_add(struct wx_formats *formats, const char *name, struct slice te
 int wx_formats_new(struct wx_formats **out, struct error *err)
 {
     struct wx_formats *formats = xcalloc(1, sizeof *formats);
-    for (const struct builtin_file *file = builtin_formats; file->name; file++) {
-        int rc = wx_formats_add(formats, file->name, slice_from(file->text), err);
+    for (const struct embedded_file *file = builtin_formats; file->name; file++) {
+        struct slice file_name = slice_from(file->name);
+        int rc =
+            wx_formats_add(formats, arena_copy(&formats->arena, slice_cut(&file_name, '.')).data,
+                           file->bytes, err);
         if (rc < 0) {
             wx_formats_free(formats);
             return rc;

@@ -68,10 +68,13 @@ int header_score(const struct header *header, const struct format *format, bool 
     if (!recognised || (!is_forced && header_find(header, format->unless) >= 0))
         return 0;
 
+    int columns[ROLE_COUNT], roles = 0, variables = header_find(header, format->monthly) >= 0;
     bool has[ROLE_COUNT];
-    int roles = 0, variables = header_find(header, format->monthly) >= 0;
-    for (int role = 0; role < ROLE_COUNT; role++)
-        roles += has[role] = header_find(header, format->columns[role]) >= 0;
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        columns[role] = header_find(header, format->columns[role]);
+        roles += has[role] = columns[role] >= 0;
+    }
+    roles -= has[ROLE_HOUR] && columns[ROLE_HOUR] == columns[ROLE_DATE]; /* `time` may be either */
     for (int id = 0; id < WX_VARIABLE_COUNT; id++)
         variables += header_find(header, format->variables[id].columns) >= 0;
 
@@ -222,6 +225,8 @@ int header_bind(struct header *header, const struct format *format, enum wx_unit
             struct slot *slot = &layout->slots[layout->slot_count++];
             slot->variable = (uint8_t)id;
             slot->position = (uint8_t)position;
+            memcpy(slot->title, heading->text.data,
+                   MIN(heading->text.size, sizeof slot->title - 1));
             for (int i = 0; i < MAX_FLAG_COLUMNS; i++)
                 slot->flag_positions[i] = position_of(layout, found.flags[id][i]);
 

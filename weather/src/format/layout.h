@@ -14,6 +14,7 @@ enum { MAX_POSITIONS = 56, NOWHERE = 63 };
 struct slot {
     struct conversion conversion;
     uint8_t variable, position, flag_positions[MAX_FLAG_COLUMNS];
+    char title[44]; /* the start of the column's name, for messages */
 };
 
 /* Plain data, zeroed before it is filled, so layouts can be compared and sent as bytes. */

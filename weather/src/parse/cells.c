@@ -113,11 +113,15 @@ static bool read_text(struct wx_parser *parser, struct slice text, int slot, str
     if (word != WORD_NONE)
         return word != WORD_MISSING;
 
-    int variable = parser->layout.slots[slot].variable;
-    parser->counts->unreadable[variable]++;
+    const struct slot *column = &parser->layout.slots[slot];
+    const char *name = wx_variables[column->variable].name;
+    char subject[2 * sizeof column->title];
+    snprintf(subject, sizeof subject, strcmp(name, column->title) ? "%s (%s)" : "%s", column->title,
+             name);
+    parser->counts->unreadable[column->variable]++;
     parser_report(
         parser,
-        parser_blame(parser, wx_variables[variable].name, text,
+        parser_blame(parser, subject, text,
                      status == NUMBER_AMBIGUOUS
                          ? "has either a decimal comma or a thousands mark; the value is left out"
                          : "is not a number; the value is left out"));

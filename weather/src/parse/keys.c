@@ -22,14 +22,10 @@ static const char *spell_station(struct wx_parser *parser, struct slice text, st
         buf_add_text(id, parser->source->hints.station_prefix);
     if (!text.size)
         return "it has no station";
-    if (all_digits(text))
-        buf_add(id, text);
-    else if (!parser->format->numeric_ids)
-        buf_add(id, text_in_utf8(text, &parser->grouper.arena));
-    else if (number_read_whole(text, &number))
+    if (parser->format->numeric_ids && !all_digits(text) && number_read_whole(text, &number))
         buf_printf(id, "%" PRId64, number);
     else
-        return parser_blame(parser, "the station", text, "is not a number");
+        buf_add(id, text_in_utf8(text, &parser->grouper.arena));
     const char *fault = wx_station_id_fault(buf_slice(id));
     return fault ? parser_blame(parser, "the station", text, fault) : NULL;
 }

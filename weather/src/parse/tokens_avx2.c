@@ -73,6 +73,29 @@ struct block_marks {
     uint64_t irregular; /* where a line stops being plain */
 };
 
+/* Whether the block holds a quote, or any byte up to a space but LF: most files have none. */
+VECTOR_INLINE bool has_clutter(const char *block)
+{
+    __m256i found = _mm256_setzero_si256();
+    for (int half = 0; half < 64; half += 32) {
+        __m256i bytes = _mm256_loadu_si256((const void *)(block + half));
+        __m256i low = _mm256_cmpgt_epi8(_mm256_set1_epi8('"' + 1), bytes);
+        found = _mm256_or_si256(
+            found, _mm256_andnot_si256(_mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('\n')), low));
+    }
+    return _mm256_movemask_epi8(found);
+}
+
+/* For a block without clutter, after another such. */
+VECTOR_INLINE struct block_marks mark_bare_block(const char *block, char separator,
+                                                 uint64_t *field_carry)
+{
+    uint64_t line_ends = mask_of(block, '\n'), delimiters = line_ends | mask_of(block, separator);
+    uint64_t field_starts = following(delimiters, field_carry);
+    return (struct block_marks){ delimiters, line_ends, field_starts ^ delimiters,
+                                 delimiters & ~field_starts, 0 };
+}
+
 VECTOR_INLINE struct block_marks mark_block(const char *block, char separator,
                                             struct carries *carry)
 {
@@ -123,29 +146,47 @@ VECTOR_INLINE void append_bits(uint8_t *stream, size_t at, uint64_t bits)
     first[8] = (uint8_t)(bits >> 1 >> (63 - at % 8));
 }
 
+/* What has been found so far. */
+struct finds {
+    char *offsets;
+    size_t fields, lines, text_bytes;
+};
+
+VECTOR_INLINE void keep_block(struct block_marks marks, size_t at, struct finds *finds,
+                              struct tokens *out)
+{
+    finds->offsets = append_offsets(finds->offsets, marks.bounds, at);
+    append_bits(out->filled, finds->fields, _pext_u64(marks.filled, marks.delimiters));
+    append_bits(out->last, finds->fields, _pext_u64(marks.line_ends, marks.delimiters));
+    finds->fields += (size_t)_mm_popcnt_u64(marks.delimiters);
+    finds->lines += (size_t)_mm_popcnt_u64(marks.line_ends);
+    finds->text_bytes = marks.line_ends ? at + 64 - _lzcnt_u64(marks.line_ends) : finds->text_bytes;
+}
+
 VECTOR_INLINE void find_fields(struct slice text, char separator, struct tokens *out)
 {
-    struct carries carry = { .field = 1 };
-    char *offsets = (char *)out->spans;
-    size_t size = MIN(text.size, BATCH_BYTES), fields = 0, lines = 0, text_bytes = 0;
-    for (size_t at = 0; at < size; at += 64) {
-        struct block_marks marks = mark_block(text.data + at, separator, &carry);
-        unsigned plain_bytes = (unsigned)MIN(size - at, _tzcnt_u64(marks.irregular));
-        uint64_t delimiters = _bzhi_u64(marks.delimiters, plain_bytes);
-        uint64_t line_ends = marks.line_ends & delimiters;
+    struct finds finds = { .offsets = (char *)out->spans };
+    size_t size = MIN(text.size, BATCH_BYTES), at = 0;
+    uint64_t at_field = 1;
+    for (; at + 64 <= size && !has_clutter(text.data + at); at += 64)
+        keep_block(mark_bare_block(text.data + at, separator, &at_field), at, &finds, out);
 
-        offsets = append_offsets(offsets, _bzhi_u64(marks.bounds, plain_bytes), at);
-        append_bits(out->filled, fields, _pext_u64(marks.filled, delimiters));
-        append_bits(out->last, fields, _pext_u64(line_ends, delimiters));
-        fields += (size_t)_mm_popcnt_u64(delimiters);
-        lines += (size_t)_mm_popcnt_u64(line_ends);
-        text_bytes = line_ends ? at + 64 - _lzcnt_u64(line_ends) : text_bytes;
-        if (marks.irregular)
-            break;
+    struct carries carry = {
+        .field = at_field, .word = !at_field, .end = !at_field, .filled = !at_field
+    };
+    for (bool is_plain = true; at < size && is_plain; at += 64) {
+        struct block_marks marks = mark_block(text.data + at, separator, &carry);
+        uint64_t plain =
+            _bzhi_u64(UINT64_MAX, (unsigned)MIN(size - at, _tzcnt_u64(marks.irregular)));
+        is_plain = !marks.irregular;
+        marks.delimiters &= plain;
+        marks.line_ends &= plain;
+        marks.bounds &= plain;
+        keep_block(marks, at, &finds, out);
     }
-    out->count = (size_t)(offsets - (char *)out->spans) / sizeof(struct span);
-    out->line_count = lines;
-    out->text_bytes = text_bytes;
+    out->count = (size_t)(finds.offsets - (char *)out->spans) / sizeof(struct span);
+    out->line_count = finds.lines;
+    out->text_bytes = finds.text_bytes;
 }
 
 /* ---- Reading numbers ---- */

@@ -71,7 +71,7 @@ static int take_setting(void *context, const char *section, const char *key, con
 
 const char *wx_thresholds_builtin(void)
 {
-    return builtin_thresholds[0].text;
+    return builtin_thresholds[0].bytes.data;
 }
 
 int wx_thresholds_read(struct wx_thresholds *thresholds, const char *name, struct slice text,
