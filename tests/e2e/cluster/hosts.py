@@ -104,7 +104,7 @@ class GatedJob:
                 [ ! -e "fail-$(hostname)" ] || {{ echo 'the mapper broke' >&2; exit 7; }}
                 sleep 0.1
             done
-            cat
+            kill -0 $PPID && cat || exit
             hostname >> done
         """)
         self.arguments = (

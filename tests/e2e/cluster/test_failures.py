@@ -32,19 +32,19 @@ def assert_fails_then_resumes(cluster, job, process, cause):
 def test_a_killed_rank(cluster, job):
     process = start_and_hold(cluster, job)
     os.kill(job.rank_on("n2"), signal.SIGKILL)
-    assert_fails_then_resumes(cluster, job, process, r"n2 .*signal 9")
+    assert_fails_then_resumes(cluster, job, process, r"n2\s+exited on signal 9")
 
 
 def test_a_crashed_host(cluster, job):
     process = start_and_hold(cluster, job)
     cluster.control("crash", "n3")
-    assert_fails_then_resumes(cluster, job, process, r"n3")
+    assert_fails_then_resumes(cluster, job, process, r"(?s)(lost communication|failed).*n3")
 
 
 def test_a_cut_link(cluster, job):
     process = start_and_hold(cluster, job)
     cluster.control("cut", "n2")
-    assert_fails_then_resumes(cluster, job, process, r"isobar: .*n2")
+    assert_fails_then_resumes(cluster, job, process, r"lost (communication|contact)(?s:.*)n2")
 
 
 def test_a_full_scratch_disk(cluster, job):
