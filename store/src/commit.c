@@ -30,11 +30,10 @@ static int publish(struct store *store, struct manifest *draft, struct error *er
     int rc = manifest_decode(buf_slice(&bytes), store->manifest_path, &manifest, err);
     buf_release(&bytes);
     if (rc == 0)
-        rc = manifest_map_files(manifest, state->manifest, fs, store->data_folder, err);
+        rc = state_open_files(store, state, manifest, err);
     for (size_t i = 0; rc == 0 && i < manifest->file_count; i++)
-        if (manifest->files[i].hfile->missing &&
-            !manifest_find_file(state->manifest, manifest->files[i].id))
-            rc = hfile_load(manifest->files[i].hfile, err);
+        if (!manifest_find_file(state->manifest, manifest->files[i].id))
+            rc = hfile_map(manifest->files[i].hfile, err);
     if (rc == 0)
         rc = vfs_replace_file(fs, store->manifest_path, manifest->bytes, err);
     if (rc < 0) {
@@ -107,9 +106,8 @@ int commit_edit(struct store *store, manifest_editor *edit, void *context, struc
     const struct manifest *current = store->state.manifest;
     struct manifest *draft;
     TRY(manifest_decode(current->bytes, store->manifest_path, &draft, err));
-    int rc = manifest_map_files(draft, current, store->options.fs, store->data_folder, err);
-    if (rc == 0)
-        rc = edit(store, draft, context, err);
+    manifest_open_files(draft, current, store->options.fs, store->data_folder);
+    int rc = edit(store, draft, context, err);
     if (rc == 0)
         rc = publish(store, draft, err);
     manifest_close(draft);

@@ -39,12 +39,11 @@ struct compaction {
     size_t task_count, task_capacity, installed_count;
 };
 
-/* The large files of one bulk load lie side by side, so a read needs only one of them. */
-static bool are_one_run(const struct file_ref *older, const struct file_ref *newer,
-                        uint64_t small_bytes)
+/* The files of one bulk load lie side by side, so a read needs only one of them. */
+static bool are_one_run(const struct file_ref *older, const struct file_ref *newer)
 {
     return older->id.owner && older->id.owner == newer->id.owner &&
-           MIN(older->size_bytes, newer->size_bytes) > small_bytes &&
+
            slice_compare(older->last_row, newer->first_row) < 0;
 }
 
@@ -54,7 +53,7 @@ static size_t choose_tier(const struct task *task, uint64_t small_bytes, size_t 
     const struct file_list *files = &task->table->regions[task->region].files[task->family];
     size_t runs_left = files->count, runs = 0, first = files->count;
     for (size_t i = 1; i < files->count; i++)
-        runs_left -= are_one_run(&files->refs[i - 1], &files->refs[i], small_bytes);
+        runs_left -= are_one_run(&files->refs[i - 1], &files->refs[i]);
     if (runs_left < min_runs)
         return files->count;
 
@@ -64,7 +63,7 @@ static size_t choose_tier(const struct task *task, uint64_t small_bytes, size_t 
         uint64_t bytes = 0;
         do
             bytes += region_share_bytes(task->table, task->region, &files->refs[--start]);
-        while (start > 0 && are_one_run(&files->refs[start - 1], &files->refs[start], small_bytes));
+        while (start > 0 && are_one_run(&files->refs[start - 1], &files->refs[start]));
         if (runs && bytes > MAX(small_bytes, TIER_RATIO * total) && !(too_many && runs < min_runs))
             break;
         total += bytes;

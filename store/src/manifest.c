@@ -273,21 +273,14 @@ static void link_ref(void *context, struct file_ref *ref)
     ref->ordinal = (size_t)(file - manifest->files);
 }
 
-int manifest_map_files(struct manifest *manifest, const struct manifest *previous, struct vfs *fs,
-                       const char *folder, struct error *err)
+void manifest_open_files(struct manifest *manifest, const struct manifest *previous, struct vfs *fs,
+                         const char *folder)
 {
     for (size_t i = 0; i < manifest->file_count; i++) {
         struct file_ref *file = &manifest->files[i];
         const struct file_ref *known = manifest_find_file(previous, file->id);
-        if (known && !known->hfile->missing) {
-            file->hfile = hfile_share(known->hfile);
-            continue;
-        }
-        char *path = file_path(folder, file->id);
-        int rc = hfile_open(fs, path, &file->hfile, err);
-        free(path);
-        TRY(rc);
+        file->hfile =
+            known ? hfile_share(known->hfile) : hfile_new(fs, file_path(folder, file->id));
     }
     manifest_visit_refs(manifest, link_ref, manifest);
-    return 0;
 }

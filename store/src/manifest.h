@@ -19,7 +19,7 @@ struct file_ref {
     struct file_id id;
     uint64_t size_bytes;
     struct slice first_row, last_row;
-    struct hfile *hfile; /* set by manifest_map_files */
+    struct hfile *hfile; /* set by manifest_open_files */
     size_t ordinal;      /* in the manifest's `files` */
 };
 
@@ -62,7 +62,7 @@ struct manifest {
     struct snapshot *snapshots;
     size_t namespace_count, table_count, snapshot_count;
 
-    struct file_ref *files; /* each file once, by id, as of decoding. These own the mappings */
+    struct file_ref *files; /* each file once, by id, as of decoding. These own the hfiles */
     size_t file_count;
 };
 
@@ -84,10 +84,9 @@ void manifest_visit_refs(struct manifest *manifest, void (*visit)(void *, struct
 /* NULL if it has no such file. */
 const struct file_ref *manifest_find_file(const struct manifest *manifest, struct file_id id);
 
-/* Maps all its files, sharing those that `previous` has, which may be NULL. A mapping outlives its
- * file's name, and that is what lets readers do without locks. */
-int manifest_map_files(struct manifest *manifest, const struct manifest *previous, struct vfs *fs,
-                       const char *folder, struct error *err);
+/* Gives each reference its hfile, sharing those that `previous` has, which may be NULL. */
+void manifest_open_files(struct manifest *manifest, const struct manifest *previous, struct vfs *fs,
+                         const char *folder);
 
 /* A path on the heap. */
 char *file_path(const char *folder, struct file_id id);

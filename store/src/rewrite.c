@@ -23,7 +23,8 @@ static int copy_block(struct merge *merge, struct hfile_writer *writer, struct e
     const struct keys *keys = &cursor->packed.keys;
     struct key_position end = cursor->position;
     uint64_t digits[STORE_BATCH_ROWS];
-    if (end.row > 0 || keys->count < writer->block_rows / 4 ||
+    if (end.row > 0 ||
+        (keys->count < writer->block_rows / 4 && cursor->block.size < writer->block_bytes / 4) ||
         (cursor->packed.replacing && merge->input.mode == KEEP_PUTS) ||
         keys_take(keys, &end, stretch.limit, keys->count, digits) < keys->count)
         return 0;

@@ -242,13 +242,10 @@ static int import_files(struct import *import, struct error *err)
     for (size_t i = 0; i < import->described->file_count; i++) {
         struct file_ref *file = &import->described->files[i];
         adopt_ref(&import->lease.id, file);
-        char *path = file_path(store->data_folder, file->id);
-        int rc = copy_file(import, path, file->size_bytes, err);
-        if (rc == 0)
-            rc = hfile_open(fs, path, &file->hfile, err);
-        free(path);
-        TRY(rc);
-        if ((rc = verify_file(file, &(struct store_check_totals){ 0 }, err)) < 0)
+        file->hfile = hfile_new(fs, file_path(store->data_folder, file->id));
+        TRY(copy_file(import, file->hfile->path, file->size_bytes, err));
+        int rc = verify_file(file, &(struct store_check_totals){ 0 }, err);
+        if (rc < 0)
             return error_prefix(err, rc, "file %zu of %s", i + 1, stream_name);
     }
     return fs->sync_folder(fs, store->data_folder, err);

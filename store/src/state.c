@@ -77,6 +77,19 @@ static int read_manifest_file(const struct store *store, struct buf *out, struct
     return rc;
 }
 
+int state_open_files(const struct store *store, const struct state *state,
+                     struct manifest *manifest, struct error *err)
+{
+    manifest_open_files(manifest, state->manifest, store->options.fs, store->data_folder);
+    for (size_t i = 0; i < manifest->file_count && !store->pin; i++) {
+        /* A missing file fails only those who read it. */
+        int rc = hfile_map(manifest->files[i].hfile, err);
+        if (rc < 0 && rc != ERR_CORRUPT)
+            return rc;
+    }
+    return 0;
+}
+
 static int load_manifest(const struct store *store, struct state *state, struct error *err)
 {
     struct buf bytes = { 0 };
@@ -87,8 +100,7 @@ static int load_manifest(const struct store *store, struct state *state, struct 
     else if (rc == 0)
         rc = manifest_decode(buf_slice(&bytes), store->manifest_path, &manifest, err);
     if (rc == 0)
-        rc = manifest_map_files(manifest, state->manifest, store->options.fs, store->data_folder,
-                                err);
+        rc = state_open_files(store, state, manifest, err);
     buf_release(&bytes);
     if (rc < 0)
         manifest_close(manifest);

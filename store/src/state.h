@@ -2,8 +2,9 @@
  *
  *   FOLDER/MANIFEST   names everything that counts      FOLDER/data/   HFiles, the log,
  *   FOLDER/LOCK       held for each commit                             and leases (sweep.h)
+ *   FOLDER/READERS    shared by brief readers
  *
- * Readers lock no file. They catch up with the log and then confirm that the manifest is still
+ * Readers wait for no lock. They catch up with the log and then confirm that the manifest is still
  * the same, which proves that the two belong together. */
 #ifndef STORE_STATE_H
 #define STORE_STATE_H
@@ -28,6 +29,7 @@ struct store {
     pthread_mutex_t state_mutex;
     struct state state;
     bool is_locked;
+    struct vfs_file *pin; /* while it is open no file is removed, so mapping them can wait */
 
     /* For the holder of the commit lock. */
     pthread_mutex_t commit_mutex;
@@ -47,7 +49,11 @@ void state_release(struct state *state);
 /* Starts the state's log and memstore afresh, to be replayed by the next refresh. */
 void state_forget_log(struct state *state);
 
-/* Takes over a manifest whose files are mapped. */
+/* Opens the files of a decoded manifest, sharing those that the state has. */
+int state_open_files(const struct store *store, const struct state *state,
+                     struct manifest *manifest, struct error *err);
+
+/* Takes over a manifest whose files are open. */
 void state_adopt(struct state *state, struct manifest *manifest);
 
 static inline uint64_t state_sequence(const struct state *state)

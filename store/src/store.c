@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "commit.h"
-#include "compact.h"
+#include "sweep.h"
 #include "view.h"
 
 enum {
@@ -24,6 +24,7 @@ static struct store_options with_defaults(struct store_options given)
                                          : DEFAULT_BLOCK_BYTES,
         .block_rows = given.block_rows ? MIN(given.block_rows, STORE_BATCH_ROWS) : STORE_BATCH_ROWS,
         .now_ms = given.now_ms ? given.now_ms : clock_wall_ms,
+        .brief = given.brief,
     };
 }
 
@@ -50,6 +51,7 @@ void store_close(struct store *store)
     if (log->id == store->written_log_id && log->offset > LONG_LOG_BYTES)
         store_flush(store, &(struct error){ "" });
     state_release(&store->state);
+    vfs_close_after(store->options.fs, store->pin, ERR_IO, NULL);
     pthread_mutex_destroy(&store->state_mutex);
     pthread_mutex_destroy(&store->commit_mutex);
     pthread_mutex_destroy(&store->queue_mutex);
@@ -85,6 +87,8 @@ struct store_view *view_of_writer(struct store *store)
 int store_view_open(struct store *store, struct store_view **out, struct error *err)
 {
     pthread_mutex_lock(&store->state_mutex);
+    if (store->options.brief && !store->state.manifest && !store->pin)
+        store->pin = sweep_hold_off(store);
     int rc = store->is_locked ? 0 : state_refresh(store, &store->state, err);
     if (rc == 0)
         *out = view_new(store);

@@ -93,8 +93,35 @@ static int visit_file(void *context, const char *name, struct error *err)
     return 0;
 }
 
+/* NULL if it is not to be had at once. */
+static struct vfs_file *lock_readers(const struct store *store, enum vfs_mode mode,
+                                     enum vfs_lock lock)
+{
+    struct vfs *fs = store->options.fs;
+    struct vfs_file *file = NULL;
+    struct error ignored;
+    char *path = xasprintf("%s/READERS", store->folder);
+    if (fs->open(fs, path, mode, &file, &ignored) == 0 &&
+        fs->lock(file, lock, false, &ignored) != 1) {
+        vfs_close_after(fs, file, ERR_IO, NULL);
+        file = NULL;
+    }
+    free(path);
+    return file;
+}
+
+struct vfs_file *sweep_hold_off(const struct store *store)
+{
+    return lock_readers(store, VFS_READ, VFS_LOCK_SHARED);
+}
+
 void sweep(struct store *store)
 {
     struct vfs *fs = store->options.fs;
+    /* Only a probe: a reader that comes later will see the current manifest. */
+    struct vfs_file *probe = lock_readers(store, VFS_UPDATE, VFS_LOCK_EXCLUSIVE);
+    if (!probe)
+        return;
+    vfs_close_after(fs, probe, ERR_IO, NULL);
     fs->list(fs, store->data_folder, visit_file, store, &(struct error){ "" });
 }

@@ -22,6 +22,10 @@ void lease_drop(struct store *store, struct lease *lease);
 /* Without the commit lock: ends the lease, and removes its files unless they were committed. */
 void lease_abandon(struct store *store, struct lease *lease);
 
+/* Keeps sweeps from removing any file that a manifest names from now on, until the result is
+ * closed. Returns NULL if it cannot. */
+struct vfs_file *sweep_hold_off(const struct store *store);
+
 /* With the commit lock held. What cannot be removed now is left for the next sweep. */
 void sweep(struct store *store);
 

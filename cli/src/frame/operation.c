@@ -41,7 +41,7 @@ static int run_on_warehouse(const struct cli_call *call, const struct query_oper
 {
     struct query_call query = { call->args, .arena = call->arena, .result = result,
                                 .context = operation->context };
-    struct store *store = schema_store_open(call->root, NULL);
+    struct store *store = schema_store_open(call->root, &(struct store_options){ .brief = true });
     int rc = store_view_open(store, &query.view, err);
     if (rc >= 0)
         rc = query_run(operation, &query, err);

@@ -28,6 +28,10 @@ struct store_options {
     uint32_t block_bytes;    /* of a block in the general layout: 4 KiB */
     uint32_t block_rows;     /* of a packed block: STORE_BATCH_ROWS, which is also the most */
     int64_t (*now_ms)(void); /* the clock for timestamps and TTL: the system's */
+
+    /* For a short-lived process that reads a little: map each file only when it is read, instead of
+     * all when a view is opened. Nobody waits for it, but no file is removed until it closes. */
+    bool brief;
 };
 
 /* Touches no file: a folder that does not exist reads as a store without tables, and the first

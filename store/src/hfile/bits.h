@@ -7,7 +7,7 @@
 #include "store/batch.h"
 
 /* The widest field that one unaligned word always holds. Wider ones are stored in 64 bits. */
-enum { BITS_MAX_SHIFTED = 56, BITS_SLACK_BYTES = 8 };
+enum { BITS_MAX_SHIFTED = 56, BITS_SLACK_BYTES = 16 };
 
 static inline unsigned bits_needed(uint64_t value)
 {

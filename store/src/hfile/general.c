@@ -29,9 +29,9 @@ static bool write_compressed(struct general_encoder *encoder, struct slice entri
 
 void general_write(struct general_encoder *encoder, struct slice entries, struct buf *out)
 {
-    if (encoder->pause) {
+    if (encoder && encoder->pause) {
         encoder->pause--;
-    } else if (entries.size >= MIN_COMPRESSED_BYTES) {
+    } else if (encoder && entries.size >= MIN_COMPRESSED_BYTES) {
         if (write_compressed(encoder, entries, out))
             return;
         encoder->pause = PAUSE_BLOCKS;

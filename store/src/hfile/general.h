@@ -19,6 +19,7 @@ struct general_decoder {
     struct buf entries;
 };
 
+/* Without an encoder it does not compress. */
 void general_write(struct general_encoder *encoder, struct slice entries, struct buf *out);
 void general_encoder_release(struct general_encoder *encoder);
 

@@ -16,19 +16,12 @@ struct page {
     struct slice filter; /* empty if it has none */
 };
 
-int hfile_open(struct vfs *fs, const char *path, struct hfile **out, struct error *err)
+struct hfile *hfile_new(struct vfs *fs, char *path)
 {
-    struct slice bytes = { 0 };
-    int rc = fs->map(fs, path, &bytes, err);
-    if (rc < 0 && rc != ERR_NOT_FOUND)
-        return rc;
     struct hfile *file = xmalloc(sizeof *file);
-    *file = (struct hfile){
-        .fs = fs, .path = xstrdup(path), .bytes = bytes, .missing = rc < 0, .users = 1
-    };
+    *file = (struct hfile){ .fs = fs, .path = path, .users = 1 };
     pthread_mutex_init(&file->loading, NULL);
-    *out = file;
-    return 0;
+    return file;
 }
 
 struct hfile *hfile_share(struct hfile *file)
@@ -52,8 +45,7 @@ void hfile_close(struct hfile *file)
 static int read_root(struct hfile *file, struct error *err)
 {
     struct slice bytes = file->bytes;
-    if (file->missing)
-        return error_set(err, ERR_CORRUPT, "%s is missing", file->path);
+
     TRY(format_check_header(&hfile_format, file->path, bytes, err));
     uint64_t offset = load_u64(bytes.data + bytes.size - TRAILER_BYTES);
     if (offset > bytes.size - TRAILER_BYTES || !section_is_intact(slice_skip(bytes, offset)))
@@ -74,15 +66,33 @@ static int read_root(struct hfile *file, struct error *err)
     return 0;
 }
 
+static int map_bytes(struct hfile *file, struct error *err)
+{
+    int rc = file->fs->map(file->fs, file->path, &file->bytes, err);
+    return rc == ERR_NOT_FOUND ? error_set(err, ERR_CORRUPT, "%s is missing", file->path) : rc;
+}
+
+static int do_once(struct hfile *file, atomic_bool *done,
+                   int (*step)(struct hfile *, struct error *), struct error *err)
+{
+    pthread_mutex_lock(&file->loading);
+    int rc = *done ? 0 : step(file, err);
+    *done = rc == 0;
+    pthread_mutex_unlock(&file->loading);
+    return rc;
+}
+
+int hfile_map(struct hfile *file, struct error *err)
+{
+    return file->mapped ? 0 : do_once(file, &file->mapped, map_bytes, err);
+}
+
 int hfile_load(struct hfile *file, struct error *err)
 {
     if (LIKELY(file->loaded))
         return 0;
-    pthread_mutex_lock(&file->loading);
-    int rc = file->loaded ? 0 : read_root(file, err);
-    file->loaded = rc == 0;
-    pthread_mutex_unlock(&file->loading);
-    return rc;
+    TRY(hfile_map(file, err));
+    return do_once(file, &file->loaded, read_root, err);
 }
 
 static struct slice section_at(const struct hfile *file, const struct index *index, size_t child)

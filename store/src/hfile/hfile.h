@@ -25,10 +25,10 @@ struct hfile {
     struct vfs *fs;
     char *path;
     struct slice bytes;
-    bool missing;
+
     atomic_size_t users;
     pthread_mutex_t loading;
-    atomic_bool loaded;
+    atomic_bool mapped, loaded;
 
     /* Set by hfile_load. */
     struct slice label; /* the table and family that it was written for */
@@ -39,12 +39,16 @@ struct hfile {
     struct arena arena;
 };
 
-/* A file that does not exist opens as `missing`, and fails only those who read it. */
-int hfile_open(struct vfs *fs, const char *path, struct hfile **out, struct error *err);
+/* Takes over `path`, which is on the heap. */
+struct hfile *hfile_new(struct vfs *fs, char *path);
 struct hfile *hfile_share(struct hfile *file);
 void hfile_close(struct hfile *file); /* accepts NULL */
 
-/* Reads the root, unless that has been done. The calls below need it. */
+/* A mapping outlives its file's name, which lets readers do without locks. A missing file is
+ * ERR_CORRUPT. */
+int hfile_map(struct hfile *file, struct error *err);
+
+/* Maps the file and reads its root, unless that has been done. The calls below need it. */
 int hfile_load(struct hfile *file, struct error *err);
 
 /* Finds the first block whose last row is at or after `row`. Returns 1, or 0 if there is none or,

@@ -2,7 +2,16 @@
 
 #include "base/memory.h"
 
-enum { MAX_INNER_BITS = 16, MAX_INNER_COUNT = BITS_MAX_SHIFTED, MAX_CELLS_PER_ROW = 12 };
+enum {
+    MAX_INNER_BITS = 16,
+    MAX_INNER_COUNT = BITS_MAX_SHIFTED,
+    MAX_CELLS_PER_ROW = 12,
+    UNBROKEN_FLAG = 0x80
+};
+
+/* Stands in for an unbroken grid, with room for a partial line at either end. */
+static const int64_t all_set[(STORE_BATCH_ROWS + 2 * MAX_INNER_COUNT) / 64 + 1] = { -1, -1, -1,
+                                                                                    -1, -1, -1 };
 
 static void write_prefix(struct buf *out, unsigned pattern_number, struct slice prefix)
 {
@@ -30,54 +39,89 @@ struct grid {
     uint64_t lines[STORE_BATCH_ROWS]; /* the inner values of each outer one */
 };
 
-/* Makes room at `place` in the inner values, and in the first `line_count` lines. */
-static void grid_insert(struct grid *grid, unsigned place, uint32_t inner, size_t line_count)
+/* Makes room at `place` in the inner values, and in the lines so far. */
+static void grid_insert(struct grid *grid, unsigned place, uint32_t inner)
 {
     memmove(grid->inner + place + 1, grid->inner + place,
             (++grid->inner_count - place) * sizeof *grid->inner);
     grid->inner[place] = inner;
     uint64_t below = bits_mask(place);
-    for (size_t i = 0; i < line_count; i++)
+    for (size_t i = 0; i < grid->outer_count; i++)
         grid->lines[i] = (grid->lines[i] & below) | (grid->lines[i] & ~below) << 1;
+}
+
+/* Adds the lines at `next` that have every inner value, as in a regular series nearly all do.
+ * Returns the first key after them. */
+static inline const uint64_t *add_full_lines(struct grid *grid, const uint64_t *next,
+                                             const uint64_t *end)
+{
+    const size_t length = grid->inner_count;
+    const uint64_t inner_mask = bits_mask(grid->shift), full = bits_mask(length);
+    size_t line = grid->outer_count;
+    for (; (size_t)(end - next) > length; next += length, line++) {
+        uint64_t first = *next & ~inner_mask, differences = next[length] - first <= inner_mask;
+        for (size_t i = 0; i < length; i++)
+            differences |= (next[i] - first) ^ grid->inner[i];
+        if (differences)
+            break;
+        grid->outer[line] = first >> grid->shift;
+        grid->lines[line] = full;
+    }
+    grid->outer_count = (unsigned)line;
+    return next;
+}
+
+/* Adds any one line. Returns the first key after it, or NULL if there are too many inner values. */
+static const uint64_t *add_line(struct grid *grid, const uint64_t *next, const uint64_t *end)
+{
+    uint64_t outer = *next >> grid->shift, first = outer << grid->shift, line = 0;
+    for (unsigned place = 0; next < end && *next >> grid->shift == outer; next++, place++) {
+        uint32_t inner = (uint32_t)(*next - first);
+        while (grid->inner[place] < inner)
+            place++;
+        if (grid->inner[place] != inner) {
+            if (grid->inner_count == MAX_INNER_COUNT)
+                return NULL;
+            grid_insert(grid, place, inner);
+        }
+        line |= (uint64_t)1 << place;
+    }
+    grid->outer[grid->outer_count] = outer;
+    grid->lines[grid->outer_count++] = line;
+    return next;
 }
 
 /* Returns false if the grid would be too sparse, which with a shift of 0 it never is. */
 static bool grid_build(struct grid *grid, const uint64_t *digits, size_t count, unsigned shift)
 {
     grid->shift = shift;
-    grid->inner_count = 0;
+    grid->inner_count = grid->outer_count = 0;
     grid->inner[0] = UINT32_MAX;
-    unsigned line_count = 0;
-    for (size_t i = 0; i < count; line_count++) {
-        uint64_t outer = digits[i] >> shift, first = outer << shift, line = 0;
-        for (unsigned place = 0; i < count && digits[i] >> shift == outer; i++, place++) {
-            uint32_t inner = (uint32_t)(digits[i] - first);
-            while (grid->inner[place] < inner)
-                place++;
-            if (grid->inner[place] != inner) {
-                if (grid->inner_count == MAX_INNER_COUNT)
-                    return false;
-                grid_insert(grid, place, inner, line_count);
-            }
-            line |= (uint64_t)1 << place;
-        }
-        grid->outer[line_count] = outer;
-        grid->lines[line_count] = line;
+    for (const uint64_t *next = digits, *end = digits + count; next < end;) {
+        if (!(next = add_line(grid, next, end)))
+            return false;
+        next = add_full_lines(grid, next, end);
     }
-    grid->outer_count = line_count;
-    return grid->inner_count * line_count <= MAX_CELLS_PER_ROW * count;
+    return grid->inner_count * grid->outer_count <= MAX_CELLS_PER_ROW * count;
 }
 
-static void grid_write(struct buf *out, const struct grid *grid)
+static void grid_write(struct buf *out, const struct grid *grid, size_t count)
 {
-    write_u8(out, (uint8_t)grid->shift);
+    size_t last_line = grid->outer_count - 1, first_cell = (size_t)__builtin_ctzll(grid->lines[0]);
+    size_t end_cell = last_line * grid->inner_count + bits_needed(grid->lines[last_line]);
+    bool unbroken = end_cell - first_cell == count;
+    write_u8(out, (uint8_t)(grid->shift | (unbroken ? UNBROKEN_FLAG : 0)));
     write_u8(out, (uint8_t)grid->inner_count);
     write_u8(out, (uint8_t)(grid->outer_count - 1));
     for (size_t i = 0; i < grid->inner_count; i++)
         write_u16(out, (uint16_t)grid->inner[i]);
-    struct bit_writer bits = bits_begin(out, grid->outer_count, grid->inner_count);
-    for (size_t i = 0; i < grid->outer_count; i++)
-        bits_put(&bits, grid->lines[i], grid->inner_count);
+    if (unbroken) {
+        write_u8(out, (uint8_t)first_cell);
+    } else {
+        struct bit_writer bits = bits_begin(out, grid->outer_count, grid->inner_count);
+        for (size_t i = 0; i < grid->outer_count; i++)
+            bits_put(&bits, grid->lines[i], grid->inner_count);
+    }
 
     for (size_t first = 0, end; first < grid->outer_count; first = end) {
         for (end = first + 1; end < grid->outer_count; end++)
@@ -106,7 +150,7 @@ void keys_write_patterned(struct buf *out, struct slice prefix, const struct pat
     while (!grid_build(&grid, digits, count, shift))
         shift = shift > 8 ? 8 : 0;
     write_prefix(out, pattern_number, prefix);
-    grid_write(out, &grid);
+    grid_write(out, &grid, count);
 }
 
 void keys_open(struct keys *keys, const char *bytes, size_t count, const struct pattern *patterns)
@@ -121,12 +165,15 @@ void keys_open(struct keys *keys, const char *bytes, size_t count, const struct 
         keys->suffixes = bytes + 2 * count;
         return;
     }
-    keys->shift = load_u8(bytes);
+    bool unbroken = load_u8(bytes) & UNBROKEN_FLAG;
+    keys->shift = load_u8(bytes) & ~UNBROKEN_FLAG;
     keys->inner_count = load_u8(bytes + 1);
     keys->outer_count = load_u8(bytes + 2) + 1U;
     keys->inner = bytes + 3;
-    keys->grid = keys->inner + 2 * keys->inner_count;
-    keys->runs = keys->grid + bits_bytes(keys->outer_count, keys->inner_count);
+    const char *grid = keys->inner + 2 * keys->inner_count;
+    keys->grid = unbroken ? (const char *)all_set : grid;
+    keys->first_cell = unbroken ? load_u8(grid) : 0;
+    keys->runs = grid + (unbroken ? 1 : bits_bytes(keys->outer_count, keys->inner_count));
 }
 
 static bool plain_keys_are_valid(struct reader *in, size_t count, size_t prefix_size)
@@ -145,7 +192,8 @@ static bool grid_is_valid(struct reader *in, size_t count)
 {
     unsigned shift = read_u8(in), inner_count = read_u8(in), outer_count = read_u8(in) + 1U;
     read_bytes(in, 2 * inner_count);
-    const char *grid = read_bytes(in, bits_bytes(outer_count, inner_count));
+    bool unbroken = shift & UNBROKEN_FLAG;
+    const char *grid = read_bytes(in, unbroken ? 1 : bits_bytes(outer_count, inner_count));
     size_t covered = 0;
     while (in->rest.size) {
         const char *gap = in->rest.data;
@@ -153,8 +201,13 @@ static bool grid_is_valid(struct reader *in, size_t count)
         in->overrun |= in->rest.data - gap > 9;
         covered += read_u8(in) + 1U;
     }
-    return !in->overrun && shift <= MAX_INNER_BITS && inner_count <= MAX_INNER_COUNT &&
-           covered == outer_count && bits_rank(grid, outer_count * inner_count) == count;
+    if (in->overrun || (shift & ~UNBROKEN_FLAG) > MAX_INNER_BITS || inner_count > MAX_INNER_COUNT ||
+        covered != outer_count)
+        return false;
+    if (unbroken)
+        return load_u8(grid) < inner_count &&
+               (load_u8(grid) + count - 1) / inner_count + 1 == outer_count;
+    return bits_rank(grid, outer_count * inner_count) == count;
 }
 
 bool keys_are_valid(struct slice bytes, size_t count, const struct pattern *patterns,
@@ -271,8 +324,11 @@ void keys_seek(const struct keys *keys, struct slice key, struct key_position *o
         for (size_t i = 0; i < keys->inner_count; i++)
             at.inner += load_u16(keys->inner + 2 * i) < inner;
     }
+    if (line == 0)
+        at.inner = MAX(at.inner, keys->first_cell);
     at.cell = line * keys->inner_count + at.inner;
-    at.row = bits_rank(keys->grid, at.cell);
+    size_t before = bits_rank(keys->grid, at.cell) - keys->first_cell;
+    at.row = MIN(before, keys->count);
     settle(keys, &at);
     *out = at;
 }

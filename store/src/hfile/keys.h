@@ -6,7 +6,9 @@
  *
  * A patterned key's digits are outer << shift | inner, such as a date and a time of day. Few inner
  * values occur, and the outer ones come in runs (gap varint | length - 1 u8). The grid has a bit
- * for each pair of them, set if that key exists, so a regular series takes about two bits a row. */
+ * for each pair of them, set if that key exists, so a series takes about two bits a row.
+ * If the set bits are unbroken, the top bit of `shift` says so, and the grid is just the place of
+ * the first, as a u8. */
 #ifndef STORE_HFILE_KEYS_H
 #define STORE_HFILE_KEYS_H
 
@@ -24,6 +26,7 @@ struct keys {
     const struct pattern *pattern; /* NULL if plain */
     const char *ends, *suffixes;
     unsigned shift, inner_count, outer_count;
+    unsigned first_cell; /* the grid's bits before it do not count */
     const char *inner, *grid, *runs;
 };
 

@@ -9,9 +9,10 @@
 
 enum {
     QUAD_MAX_WIDTH = BITS_MAX_SHIFTED / 4, /* four such codes move as one word */
+    MIN_VECTOR_COUNT = 8,
     DICTIONARY_MIN_WIDTH = 5,
-    DICTIONARY_ALWAYS_WIDTH = 12,
-    DICTIONARY_PAUSE_RUNS = 24,
+    MIN_TELLING_COUNT = 32, /* a shorter run says little about the next */
+    DICTIONARY_PAUSE_RUNS = 16,
 };
 
 /* Multiplying by the inverse of 5^n modulo 2^64 divides a multiple of 5^n exactly, and sends
@@ -70,24 +71,55 @@ static int common_fives(const int64_t *values, size_t count, int fives)
     return fives;
 }
 
+#if CPU_X86
+/* Multiplies whole groups of four, which it adds to the summary, and returns how many values. */
+TARGET_AVX2 static size_t multiply_avx2(const int64_t *digits, uint64_t factor,
+                                        struct quotients *out)
+{
+    const __m256i factor_low = _mm256_set1_epi64x((long long)factor);
+    const __m256i factor_high = _mm256_srli_epi64(factor_low, 32);
+    __m256i low = _mm256_set1_epi64x(INT64_MAX), high = _mm256_set1_epi64x(INT64_MIN);
+    __m256i any_bits = _mm256_setzero_si256();
+    size_t done = 0;
+    for (size_t count = out->count; done + 4 <= count; done += 4) {
+        __m256i value = _mm256_loadu_si256((const __m256i *)(digits + done));
+        __m256i cross = _mm256_add_epi64(_mm256_mul_epu32(_mm256_srli_epi64(value, 32), factor_low),
+                                         _mm256_mul_epu32(value, factor_high));
+        value = _mm256_add_epi64(_mm256_mul_epu32(value, factor_low), _mm256_slli_epi64(cross, 32));
+        _mm256_storeu_si256((__m256i *)(out->values + done), value);
+        low = _mm256_blendv_epi8(low, value, _mm256_cmpgt_epi64(low, value));
+        high = _mm256_blendv_epi8(high, value, _mm256_cmpgt_epi64(value, high));
+        any_bits |= value;
+    }
+    for (int lane = 0; lane < 4; lane++) {
+        out->low = MIN(out->low, low[lane]);
+        out->high = MAX(out->high, high[lane]);
+        out->any_bits |= (uint64_t)any_bits[lane];
+    }
+    return done;
+}
+#endif
+
 /* Returns false if the division was not exact. */
 static bool divide(const int64_t *digits, size_t count, int fives, struct quotients *out)
 {
     const struct power_of_five *power = &powers_of_five[fives];
-    uint64_t inverse = power->inverse, any_bits = 0;
-    int64_t low = INT64_MAX, high = INT64_MIN;
-    for (size_t i = 0; i < count; i++) {
-        int64_t quotient = (int64_t)((uint64_t)digits[i] * inverse);
-        out->values[i] = quotient;
-        low = MIN(low, quotient);
-        high = MAX(high, quotient);
-        any_bits |= (uint64_t)quotient;
-    }
+    size_t i = 0;
     out->count = count;
-    out->low = low;
-    out->high = high;
-    out->any_bits = any_bits;
-    return fives == 0 || (low >= -power->max_quotient && high <= power->max_quotient);
+    out->low = INT64_MAX;
+    out->high = INT64_MIN;
+    out->any_bits = 0;
+#if CPU_X86
+    if (count >= MIN_VECTOR_COUNT && cpu_has_avx2())
+        i = multiply_avx2(digits, power->inverse, out);
+#endif
+    for (; i < count; i++) {
+        int64_t quotient = out->values[i] = (int64_t)((uint64_t)digits[i] * power->inverse);
+        out->low = MIN(out->low, quotient);
+        out->high = MAX(out->high, quotient);
+        out->any_bits |= (uint64_t)quotient;
+    }
+    return fives == 0 || (out->low >= -power->max_quotient && out->high <= power->max_quotient);
 }
 
 /* Divides by the highest power of five up to `most`, which is nearly always the previous run's. */
@@ -104,45 +136,49 @@ static int divide_by_fives(const int64_t *digits, size_t count, int most, struct
     return fives;
 }
 
-/* Writes (value - low) >> shift of each value. */
-static ALWAYS_INLINE void pack_codes(struct buf *out, const int64_t *values, size_t count,
-                                     int64_t low, unsigned shift, unsigned width)
-{
-    const uint64_t *from = (const uint64_t *)values, base = (uint64_t)low;
-    struct bit_writer bits = bits_begin(out, count, width);
-    size_t i = 0;
-    for (; width <= QUAD_MAX_WIDTH && i + 4 <= count; i += 4) {
-        uint64_t first = (from[i] - base) >> shift | (from[i + 1] - base) >> shift << width;
-        uint64_t second = (from[i + 2] - base) >> shift | (from[i + 3] - base) >> shift << width;
-        bits_put(&bits, first | second << 2 * width, 4 * width);
-    }
-    for (; width <= BITS_MAX_SHIFTED && i < count; i++)
-        bits_put(&bits, (from[i] - base) >> shift, width);
-    for (; i < count; i++)
-        store_u64(bits.at + i * 8, (from[i] - base) >> shift);
-}
-
 #if CPU_X86
-/* The same code, with BMI2's shifts. */
-TARGET_AVX2 static void pack_bmi(struct buf *out, const int64_t *values, size_t count, int64_t low,
-                                 unsigned shift, unsigned width)
+/* Packs whole groups of eight, each of which fills `width` bytes, and returns how many values. */
+TARGET_AVX2 static size_t pack_avx2(char *out, const int64_t *values, size_t count, int64_t low,
+                                    unsigned shift, unsigned width)
 {
-    pack_codes(out, values, count, low, shift, width);
+    const __m256i base = _mm256_set1_epi64x(low), down = _mm256_set1_epi64x(shift);
+    const __m256i lanes = _mm256_setr_epi64x(0, width, 2 * width, 3 * width);
+    size_t done = 0;
+    for (; done + 8 <= count; done += 8, out += width) {
+        __m256i a = _mm256_loadu_si256((const __m256i *)(values + done));
+        __m256i b = _mm256_loadu_si256((const __m256i *)(values + done + 4));
+        a = _mm256_sllv_epi64(_mm256_srlv_epi64(_mm256_sub_epi64(a, base), down), lanes);
+        b = _mm256_sllv_epi64(_mm256_srlv_epi64(_mm256_sub_epi64(b, base), down), lanes);
+        __m256i pairs = _mm256_unpacklo_epi64(a, b) | _mm256_unpackhi_epi64(a, b);
+        __m128i quads = _mm256_castsi256_si128(pairs) | _mm256_extracti128_si256(pairs, 1);
+        store_u64(out, (uint64_t)quads[0] | (uint64_t)quads[1] << 4 * width);
+        store_u64(out + 8, (uint64_t)quads[1] >> (64 - 4 * width));
+    }
+    return done;
 }
 #endif
 
+/* Writes (value - low) >> shift of each value. */
 static void pack(struct buf *out, const int64_t *values, size_t count, int64_t low, unsigned shift,
                  unsigned width)
 {
     if (width == 0)
         return;
+    struct bit_writer bits = bits_begin(out, count, width);
+    size_t i = 0;
 #if CPU_X86
-    if (cpu_has_avx2()) {
-        pack_bmi(out, values, count, low, shift, width);
-        return;
+    if (width <= QUAD_MAX_WIDTH && count >= MIN_VECTOR_COUNT && cpu_has_avx2()) {
+        i = pack_avx2(bits.at, values, count, low, shift, width);
+        bits.at += i / 8 * width;
     }
 #endif
-    pack_codes(out, values, count, low, shift, width);
+    for (; i < count; i++) {
+        uint64_t code = ((uint64_t)values[i] - (uint64_t)low) >> shift;
+        if (width <= BITS_MAX_SHIFTED)
+            bits_put(&bits, code, width);
+        else
+            store_u64(bits.at + i * 8, code);
+    }
 }
 
 struct dictionary {
@@ -150,43 +186,60 @@ struct dictionary {
     size_t count;
 };
 
-/* Returns false as soon as it is clear that a dictionary would not be smaller. */
-static bool dictionary_build(struct dictionary *dictionary, const struct quotients *run,
-                             unsigned width)
+/* The most entries with which a dictionary saves at least a few bytes. */
+static size_t dictionary_limit(size_t count, unsigned width)
 {
-    enum { SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS };
-    uint8_t slots[SLOTS] = { 0 }; /* an entry's index plus one */
-    size_t count = 0;
-    for (size_t i = 0; i < run->count; i++) {
-        int64_t value = run->values[i];
-        size_t slot = (uint64_t)value * 0x9E3779B97F4A7C15U >> (64 - SLOT_BITS);
-        while (slots[slot] && dictionary->entries[slots[slot] - 1] != value)
-            slot = (slot + 1) % SLOTS;
-        if (!slots[slot]) {
-            if ((count + 1) * width + run->count * bits_needed(count) + 16 >= run->count * width)
-                return false;
-            dictionary->entries[count++] = value;
-            slots[slot] = (uint8_t)count;
-        }
-        dictionary->indexes[i] = slots[slot] - 1;
+    enum { MIN_SAVED_BITS = 32 };
+    size_t limit = 0;
+    for (unsigned index_width = 1; index_width < MIN(width, 8); index_width++) {
+        size_t spare_bits = count * (width - index_width), addressable = (size_t)1 << index_width;
+        if (spare_bits < MIN_SAVED_BITS + addressable * width)
+            return MAX(limit, (MAX(spare_bits, MIN_SAVED_BITS) - MIN_SAVED_BITS) / width);
+        limit = addressable;
     }
-    dictionary->count = count;
-    return true;
+    return limit;
 }
 
+/* Returns false as soon as there are more than `limit` distinct values. */
+static bool dictionary_build(struct dictionary *dictionary, const struct quotients *run,
+                             size_t limit)
+{
+    enum { SLOT_BITS = 11, SLOTS = 1 << SLOT_BITS };
+    uint8_t slots[SLOTS] = { 0 }; /* an entry's index plus one */
+    size_t count = 0;
+    for (size_t i = 0; i < run->count && count <= limit; i++) {
+        /* Entered in advance, so that a new value and a known one take the same branches. */
+        int64_t value = dictionary->entries[count] = run->values[i];
+        size_t slot = (uint64_t)value * 0x9E3779B97F4A7C15U >> (64 - SLOT_BITS), entry;
+        for (;; slot = (slot + 1) % SLOTS) {
+            entry = MIN((size_t)slots[slot] - 1, count);
+            if (dictionary->entries[entry] == value)
+                break;
+        }
+        slots[slot] = (uint8_t)(entry + 1);
+        count += entry == count;
+        dictionary->indexes[i] = (int64_t)entry;
+    }
+    dictionary->count = count;
+    return count <= limit;
+}
+
+/* Where one did not pay, none is tried for a while unless the values get much wider. */
 static bool dictionary_pays(struct dictionary *dictionary, const struct quotients *run,
                             unsigned width, struct numbers_hint *hint)
 {
     if (width < DICTIONARY_MIN_WIDTH)
         return false;
-    if (width < DICTIONARY_ALWAYS_WIDTH && hint->dictionary_pause) {
+    if (hint->dictionary_pause && width <= hint->paused_width + 2U) {
         hint->dictionary_pause--;
         return false;
     }
-    bool pays = dictionary_build(dictionary, run, width);
-    if (width < DICTIONARY_ALWAYS_WIDTH && !pays)
-        hint->dictionary_pause = DICTIONARY_PAUSE_RUNS;
-    return pays;
+    size_t limit = dictionary_limit(run->count, width);
+    if (limit && dictionary_build(dictionary, run, limit))
+        return true;
+    hint->dictionary_pause = run->count >= MIN_TELLING_COUNT ? DICTIONARY_PAUSE_RUNS : 0;
+    hint->paused_width = (uint8_t)width;
+    return false;
 }
 
 static void write_header(struct buf *out, unsigned width, int twos, int fives, int64_t base)

@@ -32,6 +32,7 @@ struct numbers {
 struct numbers_hint {
     uint8_t fives;
     uint8_t dictionary_pause; /* runs to go before a dictionary is tried again */
+    uint8_t paused_width;
 };
 
 void numbers_write(struct buf *out, const int64_t *digits, size_t count, int scale,

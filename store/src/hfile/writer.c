@@ -5,6 +5,7 @@
 #include "base/memory.h"
 
 enum {
+    UNCOMPRESSED_BLOCKS = 16,
     MIN_PACKED_ROWS = 16,             /* fewer join the general block that follows them */
     MAX_PACKABLE_ROW_BYTES = 32 << 10 /* no row that the packer takes is larger */
 };
@@ -61,7 +62,9 @@ static int write_general(struct hfile_writer *writer, struct error *err)
     for (struct entry entry = { 0 }; in.rest.size;)
         if (entry_read(&in, &entry))
             output_note_row(&writer->output, entry.row);
-    general_write(&writer->encoder, buf_slice(&writer->entries),
+    /* In a small file, compression would save little and slow down every read. */
+    bool compress = writer->output.block_count >= UNCOMPRESSED_BLOCKS;
+    general_write(compress ? &writer->encoder : NULL, buf_slice(&writer->entries),
                   output_begin_block(&writer->output));
     writer->entries.size = writer->row_start = 0;
     return output_end_block(&writer->output, buf_slice(&writer->last_row), err);

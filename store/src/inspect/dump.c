@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "base/memory.h"
 #include "read/file_cursor.h"
 #include "store/inspect.h"
 
@@ -129,9 +130,9 @@ static int dump_cells(struct dump *dump, struct error *err)
 int store_dump_hfile(struct vfs *fs, const char *path, enum store_dump_detail detail, FILE *out,
                      struct error *err)
 {
-    struct dump dump = { .out = out };
-    TRY(hfile_open(fs, path, &dump.file, err));
-    dump.cursor = file_cursor_new();
+    struct dump dump = { .file = hfile_new(fs, xstrdup(path)),
+                         .cursor = file_cursor_new(),
+                         .out = out };
     int rc = file_cursor_bind(dump.cursor, dump.file, err);
     if (rc == 0)
         rc = dump_summary(&dump, err);

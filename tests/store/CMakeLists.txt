@@ -1,0 +1,1 @@
+isobar_unit_tests(store isobar::store)
