@@ -93,7 +93,7 @@ static const char *take_row(struct wx_parser *parser, const struct line *line)
         return parser_reason(parser, "it has %d field%s, but the header has %d", line->field_count,
                              line->field_count == 1 ? "" : "s", layout->column_count);
 
-    uint32_t station, *row = grouper_next_row(&parser->grouper);
+    uint32_t station, *row = parser->grouper.tail.words;
     bool is_catalogue = parser->format->rows == ROWS_STATIONS;
     const char *fault = keys_read_station(parser, line, &station);
     if (fault || (!is_catalogue && (fault = keys_read_stamp(parser, line, &row[0]))))
@@ -111,7 +111,7 @@ static const char *take_row(struct wx_parser *parser, const struct line *line)
         return NULL;
     }
     row[1] = write_cells(parser, line, first, is_long ? first + 1 : layout->slot_count, row);
-    grouper_keep_row(&parser->grouper, station, row_words(row[1]));
+    grouper_keep_row(&parser->grouper.tail, station, row_words(row[1]));
     parser->counts->rows++;
     return NULL;
 }

@@ -6,15 +6,24 @@
 
 #include "base/checksum.h"
 
-enum { NO_STATION = -1, SHORT_COPY_BYTES = WX_TEXT_PADDING };
+#define NO_STATION UINT32_MAX
+enum { SHORT_COPY_BYTES = WX_TEXT_PADDING };
 
 struct extent {
     uint32_t first_word, words;
 };
 
+static void start_afresh(struct grouper *grouper)
+{
+    grouper->tail = (struct grouper_tail){ grouper->words, grouper->stretches, 0, NO_STATION };
+    grouper->station_count = 0;
+}
+
 void grouper_init(struct grouper *grouper)
 {
-    *grouper = (struct grouper){ .last_station = (uint32_t)NO_STATION };
+    *grouper = (struct grouper){ 0 };
+    ARRAY_RESERVE(grouper->stretches, grouper->stretch_capacity, 1);
+    start_afresh(grouper);
     memo_init(&grouper->station_by_id);
 }
 
@@ -44,16 +53,21 @@ uint32_t grouper_station(struct grouper *grouper, struct slice id)
 
 void grouper_reserve(struct grouper *grouper, size_t rows)
 {
+    struct grouper_tail *tail = &grouper->tail;
+    size_t stretch_count = (size_t)(tail->stretches - grouper->stretches);
     ARRAY_RESERVE(grouper->words, grouper->word_capacity,
-                  grouper->word_count + (rows + 1) * ROW_MAX_WORDS);
-    ARRAY_RESERVE(grouper->stretches, grouper->stretch_capacity, grouper->stretch_count + rows + 1);
+                  tail->word_count + (rows + 1) * ROW_MAX_WORDS);
+    ARRAY_RESERVE(grouper->stretches, grouper->stretch_capacity, stretch_count + rows + 1);
+    tail->words = grouper->words + tail->word_count;
+    tail->stretches = grouper->stretches + stretch_count;
 }
 
 static struct extent *sort_stretches(struct grouper *grouper)
 {
     const struct stretch *stretches = grouper->stretches;
+    const size_t count = (size_t)(grouper->tail.stretches - stretches);
     uint32_t *next = ARENA_ARRAY(&grouper->arena, uint32_t, grouper->station_count), total = 0;
-    for (size_t i = 0; i < grouper->stretch_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         struct run_station *station = &grouper->stations[stretches[i].station];
         station->words += stretches[i + 1].first_word - stretches[i].first_word;
         station->stretches++;
@@ -63,7 +77,7 @@ static struct extent *sort_stretches(struct grouper *grouper)
         total += grouper->stations[s].stretches;
     }
     struct extent *sorted = ARENA_ARRAY(&grouper->arena, struct extent, total);
-    for (size_t i = 0; i < grouper->stretch_count; i++)
+    for (size_t i = 0; i < count; i++)
         sorted[next[stretches[i].station]++] =
             (struct extent){ stretches[i].first_word,
                              stretches[i + 1].first_word - stretches[i].first_word };
@@ -96,8 +110,7 @@ static void write_run(const struct grouper *grouper, const struct run_station *s
 
 void grouper_flush(struct grouper *grouper, uint32_t source_index, const struct wx_output *output)
 {
-    grouper_reserve(grouper, 0);
-    grouper->stretches[grouper->stretch_count].first_word = (uint32_t)grouper->word_count;
+    grouper->tail.stretches->first_word = grouper->tail.word_count;
     const struct extent *extents = sort_stretches(grouper);
     for (const struct run_station *station = grouper->stations;
          station < grouper->stations + grouper->station_count; station++) {
@@ -105,8 +118,7 @@ void grouper_flush(struct grouper *grouper, uint32_t source_index, const struct 
             write_run(grouper, station, extents, source_index, output);
         extents += station->stretches;
     }
-    grouper->word_count = grouper->stretch_count = grouper->station_count = 0;
-    grouper->last_station = (uint32_t)NO_STATION;
+    start_afresh(grouper);
     memo_clear(&grouper->station_by_id);
     arena_reset(&grouper->arena);
 }

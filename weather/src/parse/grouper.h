@@ -17,12 +17,19 @@ struct run_station {
     uint32_t words, stretches;
 };
 
-struct grouper {
-    uint32_t *words; /* every row, in the order of the text */
-    size_t word_count, word_capacity;
+/* Where the next row goes. A hot loop works on a copy, and puts it back. */
+struct grouper_tail {
+    uint32_t *words;
     struct stretch *stretches;
-    size_t stretch_count, stretch_capacity;
-    uint32_t last_station;
+    uint32_t word_count, station;
+};
+
+struct grouper {
+    struct grouper_tail tail;
+    uint32_t *words; /* every row, in the order of the text */
+    size_t word_capacity;
+    struct stretch *stretches;
+    size_t stretch_capacity;
     struct run_station *stations;
     size_t station_count, station_capacity;
     struct memo station_by_id;
@@ -38,19 +45,14 @@ uint32_t grouper_station(struct grouper *grouper, struct slice id);
 /* Makes room for `rows` more rows of any size. */
 void grouper_reserve(struct grouper *grouper, size_t rows);
 
-static inline uint32_t *grouper_next_row(const struct grouper *grouper)
+/* Keeps the row that was written at `tail->words`. */
+static inline void grouper_keep_row(struct grouper_tail *tail, uint32_t station, uint32_t words)
 {
-    return grouper->words + grouper->word_count;
-}
-
-/* Keeps the row that was written at grouper_next_row. */
-static inline void grouper_keep_row(struct grouper *grouper, uint32_t station, uint32_t words)
-{
-    grouper->stretches[grouper->stretch_count] =
-        (struct stretch){ station, (uint32_t)grouper->word_count };
-    grouper->stretch_count += station != grouper->last_station;
-    grouper->last_station = station;
-    grouper->word_count += words;
+    *tail->stretches = (struct stretch){ station, tail->word_count };
+    tail->stretches += station != tail->station;
+    tail->station = station;
+    tail->words += words;
+    tail->word_count += words;
 }
 
 /* Writes out the runs, and starts afresh. */

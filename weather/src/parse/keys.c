@@ -32,16 +32,20 @@ static const char *spell_station(struct wx_parser *parser, struct slice text, st
 
 const char *keys_read_station(struct wx_parser *parser, const struct line *line, uint32_t *station)
 {
-    if (keys_recall_station(parser, line, station))
-        return NULL;
     struct slice text = line_text(line, parser->layout.roles[ROLE_STATION]);
+    int64_t known = layout_has(&parser->layout, ROLE_STATION)
+                        ? recall_text(&parser->keys.stations, text)
+                        : parser->only_station;
+    *station = (uint32_t)known;
+    if (known != NOT_RECALLED)
+        return NULL;
     parser->id.size = 0;
     const char *fault = spell_station(parser, slice_trim(text), &parser->id);
     if (fault)
         return fault;
     *station = grouper_station(&parser->grouper, buf_slice(&parser->id));
     if (text.size <= MEMO_KEY_BYTES)
-        memo_add(&parser->stations, memo_key_of(text.data, text.size), *station);
+        memo_add(&parser->keys.stations, memo_key_of(text.data, text.size), *station);
     return NULL;
 }
 
@@ -57,7 +61,7 @@ static void remember_month(struct wx_parser *parser, struct slice text,
     size_t size = (size_t)(written->rest.data - text.data);
     if (written->day_at < 0 || size > MEMO_KEY_BYTES)
         return;
-    struct date_shape *shape = &parser->date_shape;
+    struct date_shape *shape = &parser->keys.shape;
     if (shape->size != size || shape->day_at != (size_t)written->day_at) {
         uint8_t keep[sizeof shape->without_day] = { 0 };
         memset(keep, 0xff, size);
@@ -67,7 +71,7 @@ static void remember_month(struct wx_parser *parser, struct slice text,
                                       { load_u64(keep), load_u64(keep + 8) } };
     }
     struct wx_date first = { written->date.year, written->date.month, 1 };
-    memo_add(&parser->months, month_key(shape, text.data),
+    memo_add(&parser->keys.months, month_key(shape, text.data),
              (uint32_t)(wx_day_of_date(first) << MONTH_LENGTH_BITS |
                         wx_days_in_month(first.year, first.month)));
 }
@@ -135,26 +139,28 @@ static const char *read_time_of_day(struct wx_parser *parser, struct slice text,
 
 const char *keys_read_stamp(struct wx_parser *parser, const struct line *line, wx_stamp *stamp)
 {
-    if (keys_recall_stamp(parser, line, stamp))
-        return NULL;
     const struct wx_layout *layout = &parser->layout;
+    struct slice text = line_text(line, layout->roles[ROLE_HOUR]);
+    int64_t known = recall_stamp(&parser->keys, line_text(line, layout->roles[ROLE_DATE]),
+                                 layout_has(layout, ROLE_HOUR) ? &text : NULL);
+    *stamp = (wx_stamp)known;
+    if (known != NOT_RECALLED)
+        return NULL;
+
     struct written_date written;
     const char *fault = layout_has(layout, ROLE_DATE) ? read_date_column(parser, line, &written)
                                                       : read_date_parts(parser, line, &written);
     if (fault)
         return fault;
-
     /* Beside a column of hours, a time in the date is only a spreadsheet's 00:00, or a repeat. */
-    struct slice text =
-        layout_has(layout, ROLE_HOUR) ? line_text(line, layout->roles[ROLE_HOUR]) : written.rest;
-    struct memo_key key = memo_key_of(text.data, MIN(text.size, MEMO_KEY_BYTES));
-    uint32_t time_of_day;
-    if (text.size > MEMO_KEY_BYTES || !memo_find(&parser->clocks, key, &time_of_day)) {
-        if ((fault = read_time_of_day(parser, text, &time_of_day)))
-            return fault;
-        if (text.size <= MEMO_KEY_BYTES)
-            memo_add(&parser->clocks, key, time_of_day);
-    }
+    if (!layout_has(layout, ROLE_HOUR))
+        text = written.rest;
+    known = recall_text(&parser->keys.clocks, text);
+    uint32_t time_of_day = (uint32_t)known;
+    if (known == NOT_RECALLED && (fault = read_time_of_day(parser, text, &time_of_day)))
+        return fault;
+    if (known == NOT_RECALLED && text.size <= MEMO_KEY_BYTES)
+        memo_add(&parser->keys.clocks, memo_key_of(text.data, text.size), time_of_day);
     *stamp = wx_stamp_of(wx_day_of_date(written.date), 0) + time_of_day;
     return NULL;
 }

@@ -9,7 +9,8 @@ enum { FIRST_ENTRIES = 256, SPARSE_ENTRIES = 1 << 14, MAX_ENTRIES = 1 << 19 };
 
 static void allocate(struct memo *memo, size_t entries)
 {
-    *memo = (struct memo){ xcalloc(entries, sizeof *memo->entries), entries - 1, 0, 1 };
+    *memo = (struct memo){ xcalloc(entries, sizeof *memo->entries), entries - 1, 0, 1,
+                           __builtin_clzll(entries - 1) };
 }
 
 void memo_init(struct memo *memo)

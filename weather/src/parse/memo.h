@@ -4,6 +4,7 @@
 #define WEATHER_PARSE_MEMO_H
 
 #include "base/bytes.h"
+#include "base/cpu.h"
 
 enum { MEMO_KEY_BYTES = 15 };
 
@@ -22,6 +23,7 @@ struct memo {
     struct memo_entry *entries;
     size_t mask, count;
     uint32_t era;
+    int shift; /* takes a hash to an index */
 };
 
 void memo_init(struct memo *memo);
@@ -42,11 +44,11 @@ static inline struct memo_key memo_key_of(const char *text, size_t size)
 /* The key's entry, or the empty one where it would go. */
 static inline struct memo_entry *memo_probe(const struct memo *memo, struct memo_key key)
 {
-    uint64_t mixed =
-        (key.low ^ key.low >> 29 ^ key.high * 0x9e3779b97f4a7c15U) * 0xbf58476d1ce4e5b9U;
-    for (size_t at = mixed >> 40;; at++) {
-        struct memo_entry *entry = &memo->entries[at & memo->mask];
-        if (entry->era != memo->era || !((entry->key.low ^ key.low) | (entry->key.high ^ key.high)))
+    uint64_t mixed = (key.low + key.high * 0x9e3779b97f4a7c15U) * 0xbf58476d1ce4e5b9U;
+    for (size_t at = mixed >> memo->shift;; at = (at + 1) & memo->mask) {
+        struct memo_entry *entry = &memo->entries[at];
+        if (LIKELY(entry->key.low == key.low && entry->key.high == key.high) ||
+            entry->era != memo->era)
             return entry;
     }
 }

@@ -13,9 +13,9 @@ struct wx_parser *wx_parser_new(const struct wx_formats *formats)
 {
     struct wx_parser *parser = xcalloc(1, sizeof *parser);
     parser->formats = formats;
-    memo_init(&parser->stations);
-    memo_init(&parser->months);
-    memo_init(&parser->clocks);
+    memo_init(&parser->keys.stations);
+    memo_init(&parser->keys.months);
+    memo_init(&parser->keys.clocks);
     memo_init(&parser->words);
     grouper_init(&parser->grouper);
     return parser;
@@ -25,9 +25,9 @@ void wx_parser_free(struct wx_parser *parser)
 {
     if (!parser)
         return;
-    memo_release(&parser->stations);
-    memo_release(&parser->months);
-    memo_release(&parser->clocks);
+    memo_release(&parser->keys.stations);
+    memo_release(&parser->keys.months);
+    memo_release(&parser->keys.clocks);
     memo_release(&parser->words);
     grouper_release(&parser->grouper);
     fields_release(&parser->fields);
@@ -73,10 +73,10 @@ static void adopt_layout(struct wx_parser *parser, const struct wx_layout *layou
         return;
     memcpy(&parser->layout, layout, sizeof *layout);
     parser->format = parser->formats->of[layout->format];
-    memo_clear(&parser->months);
-    memo_clear(&parser->clocks);
+    memo_clear(&parser->keys.months);
+    memo_clear(&parser->keys.clocks);
     memo_clear(&parser->words);
-    parser->date_shape.size = 0;
+    parser->keys.shape = (struct date_shape){ 0 };
 
     bool has_flags = false;
     parser->value_positions = 0;
@@ -88,8 +88,8 @@ static void adopt_layout(struct wx_parser *parser, const struct wx_layout *layou
     parser->rows_describe = false;
     for (int role = 0; role < DESCRIPTION_COUNT; role++)
         parser->rows_describe |= layout_has(layout, role);
-    parser->may_be_plain =
-        !has_flags && !parser->rows_describe && !layout_has(layout, ROLE_ELEMENT);
+    parser->may_be_plain = !has_flags && !parser->rows_describe && layout_has(layout, ROLE_DATE) &&
+                           !layout_has(layout, ROLE_ELEMENT);
 }
 
 /* Takes a line that the tokenizer cannot, by making tokens of what libcsv finds in it. */
@@ -160,7 +160,7 @@ void wx_parse(struct wx_parser *parser, const struct wx_source *source, uint32_t
     parser->output = output;
     parser->counts = counts;
     parser->line_number = 0;
-    memo_clear(&parser->stations);
+    memo_clear(&parser->keys.stations);
     if (!layout_has(source->layout, ROLE_STATION))
         parser->only_station = grouper_station(&parser->grouper, source->station);
 

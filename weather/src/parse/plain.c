@@ -1,75 +1,146 @@
 /* The hot loop. The tokenizer has already made each number a cell, so a row is three memo lookups
- * and a copy of the cells that the layout wants. Any line that needs more goes to general.c. */
+ * and a copy of the cells that the layout wants. Any line that needs more goes to general.c. Each
+ * step is a loop of its own over the batch, so that all it needs stays in registers. */
 #include "parse/state.h"
 
 #include "base/cpu.h"
 
 /* Copies the cells at `wanted` positions and gives their slots. False if any of them is text. */
-typedef bool cell_copier(const struct line *line, uint64_t wanted, cell *out, uint32_t *slots);
+typedef bool cell_copier(const cell *cells, uint64_t filled, uint64_t wanted, cell *out,
+                         uint32_t *slots);
 
-static inline bool copy_cells_portable(const struct line *line, uint64_t wanted, cell *out,
-                                       uint32_t *slots)
+static inline bool copy_cells_portable(const cell *cells, uint64_t filled, uint64_t wanted,
+                                       cell *out, uint32_t *slots)
 {
-    const cell *next = line->cells;
     bool any_text = false;
     *slots = 0;
     uint32_t slot = 1;
-    for (uint64_t rest = wanted | line->filled; rest; rest &= rest - 1) {
+    for (uint64_t rest = wanted | filled; rest; rest &= rest - 1) {
         uint64_t bit = rest & -rest;
-        if (bit & wanted & line->filled) {
-            any_text |= cell_tag(*next) == CELL_TEXT;
-            *out++ = *next;
+        if (bit & wanted & filled) {
+            any_text |= cell_tag(*cells) == CELL_TEXT;
+            *out++ = *cells;
             *slots |= slot;
         }
-        next += (bit & line->filled) != 0;
+        cells += (bit & filled) != 0;
         slot <<= (bit & wanted) != 0;
     }
     return !any_text;
 }
 
-static ALWAYS_INLINE bool take_plain_line(struct wx_parser *parser, const struct line *line,
-                                          cell_copier *copy_cells)
+static uint64_t bit_of(const struct wx_layout *layout, enum role role)
 {
-    uint32_t station, slots, *row = grouper_next_row(&parser->grouper);
-    if (line->field_count < parser->layout.column_count || line->overflows ||
-        !keys_recall_station(parser, line, &station) || !keys_recall_stamp(parser, line, &row[0]) ||
-        !copy_cells(line, parser->value_positions, row + ROW_HEADER_WORDS, &slots))
-        return false;
-    uint32_t words = ROW_HEADER_WORDS + (uint32_t)__builtin_popcount(slots);
-    row[1] = row_header_of(slots, words);
-    grouper_keep_row(&parser->grouper, station, words);
-    return true;
+    return (uint64_t)layout_has(layout, role) << layout->roles[role];
+}
+
+/* Returns how many lines there are before any with too many fields. */
+static ALWAYS_INLINE size_t find_lines(struct wx_parser *parser)
+{
+    const struct tokens *tokens = &parser->tokens;
+    const struct wx_layout *layout = &parser->layout;
+    const uint64_t keys =
+        bit_of(layout, ROLE_STATION) | bit_of(layout, ROLE_DATE) | bit_of(layout, ROLE_HOUR);
+    const uint64_t keys_and_overflow = keys | UINT64_MAX << layout->column_count;
+    const size_t columns = parser->may_be_plain ? (size_t)layout->column_count : SIZE_MAX;
+    size_t field = 0, token = 0, count = 0;
+    for (size_t most = tokens->line_count; count < most; count++) {
+        size_t fields = (size_t)__builtin_ctzll(field_bits(tokens->last, field) |
+                                                UINT64_C(1) << MAX_POSITIONS) +
+                        1;
+        if (UNLIKELY(fields > MAX_POSITIONS))
+            break;
+        struct batch_line *line = &parser->lines[count];
+        uint64_t filled = line->filled =
+            field_bits(tokens->filled, field) & ((UINT64_C(1) << fields) - 1);
+        line->first_token = (uint32_t)token;
+        line->field_count = (uint8_t)fields;
+        line->is_plain = (fields >= columns) & ((filled & keys_and_overflow) == keys);
+        field += fields;
+        token += (size_t)__builtin_popcountll(filled);
+    }
+    return count;
+}
+
+/* The text of a plain line's key, which the positions in `before` precede. */
+static ALWAYS_INLINE struct slice key_text(const char *text, const struct span *spans,
+                                           const struct batch_line *line, uint64_t before)
+{
+    struct span span =
+        spans[(size_t)line->first_token + (size_t)__builtin_popcountll(line->filled & before)];
+    return slice_of(text + span.start, (size_t)span.end - span.start);
+}
+
+static ALWAYS_INLINE void recall_stations(struct wx_parser *parser, const char *text, size_t count)
+{
+    const struct memo stations = parser->keys.stations;
+    const uint64_t bit = bit_of(&parser->layout, ROLE_STATION);
+    for (struct batch_line *line = parser->lines, *end = line + count; line < end; line++)
+        if (LIKELY(line->is_plain))
+            line->station =
+                bit ? recall_text(&stations, key_text(text, parser->tokens.spans, line, bit - 1))
+                    : parser->only_station;
+}
+
+static ALWAYS_INLINE void recall_stamps(struct wx_parser *parser, const char *text, size_t count,
+                                        bool has_hour)
+{
+    const struct key_memos memos = parser->keys;
+    const uint64_t before_date = bit_of(&parser->layout, ROLE_DATE) - 1,
+                   before_hour = bit_of(&parser->layout, ROLE_HOUR) - 1;
+    const struct span *spans = parser->tokens.spans;
+    for (struct batch_line *line = parser->lines, *end = line + count; line < end; line++) {
+        if (UNLIKELY(!line->is_plain))
+            continue;
+        struct slice hour = has_hour ? key_text(text, spans, line, before_hour) : SLICE("");
+        line->stamp =
+            recall_stamp(&memos, key_text(text, spans, line, before_date), has_hour ? &hour : NULL);
+    }
+}
+
+/* Keeps rows from line `at` on, and returns the first line that it cannot take; or `count`. */
+static ALWAYS_INLINE size_t keep_rows(struct wx_parser *parser, size_t at, size_t count,
+                                      cell_copier *copy_cells)
+{
+    const uint64_t wanted = parser->value_positions;
+    struct grouper_tail tail = parser->grouper.tail;
+    for (const struct batch_line *line = parser->lines + at; at < count; at++, line++) {
+        uint32_t slots, *row = tail.words;
+        if (UNLIKELY(!line->is_plain || (line->station | line->stamp) < 0 ||
+                     !copy_cells(parser->tokens.cells + line->first_token, line->filled, wanted,
+                                 row + ROW_HEADER_WORDS, &slots)))
+            break;
+        uint32_t words = ROW_HEADER_WORDS + (uint32_t)__builtin_popcount(slots);
+        row[0] = (wx_stamp)line->stamp;
+        row[1] = row_header_of(slots, words);
+        grouper_keep_row(&tail, (uint32_t)line->station, words);
+    }
+    parser->grouper.tail = tail;
+    return at;
 }
 
 static ALWAYS_INLINE size_t take_lines(struct wx_parser *parser, const char *text,
                                        cell_copier *copy_cells)
 {
-    const struct tokens *tokens = &parser->tokens;
-    const uint64_t first_number = parser->line_number;
-    size_t taken = 0, plain = 0;
-    for (size_t field = 0, token = 0, count = tokens->line_count; taken < count; taken++) {
-        int field_count =
-            __builtin_ctzll(field_bits(tokens->last, field) | UINT64_C(1) << MAX_POSITIONS) + 1;
-        if (UNLIKELY(field_count > MAX_POSITIONS))
-            break;
-        uint64_t filled = field_bits(tokens->filled, field) & ((UINT64_C(1) << field_count) - 1);
-        struct line line = {
-            text,   tokens->spans + token, tokens->cells + token,
-            filled, field_count,           .overflows = filled >> parser->layout.column_count != 0,
-        };
-        if (LIKELY(parser->may_be_plain && take_plain_line(parser, &line, copy_cells))) {
-            plain++;
-        } else {
-            struct line copy = line; /* so that `line` can stay in registers */
-            parser->line_number = first_number + taken;
-            general_take_line(parser, &copy);
-        }
-        field += (size_t)field_count;
-        token += (size_t)__builtin_popcountll(filled);
+    const size_t count = find_lines(parser);
+    recall_stations(parser, text, count);
+    if (layout_has(&parser->layout, ROLE_HOUR))
+        recall_stamps(parser, text, count, true);
+    else
+        recall_stamps(parser, text, count, false);
+
+    for (size_t at = 0;; at++, parser->line_number++) {
+        size_t kept = keep_rows(parser, at, count, copy_cells) - at;
+        parser->counts->rows += kept;
+        parser->line_number += kept;
+        if ((at += kept) == count)
+            return count;
+        const struct batch_line *line = &parser->lines[at];
+        general_take_line(
+            parser, &(struct line){
+                        text, parser->tokens.spans + line->first_token,
+                        parser->tokens.cells + line->first_token, line->filled, line->field_count,
+                        .overflows = line->filled >> parser->layout.column_count != 0 });
     }
-    parser->line_number = first_number + taken;
-    parser->counts->rows += plain;
-    return taken;
 }
 
 #if CPU_X86
@@ -90,16 +161,16 @@ static ALWAYS_INLINE TARGET_AVX2 uint64_t copy_eight(const cell *cells, uint64_t
     return chosen & (uint64_t)_mm256_movemask_ps(_mm256_castsi256_ps(is_text));
 }
 
-static inline TARGET_AVX2 bool copy_cells_avx2(const struct line *line, uint64_t wanted, cell *out,
-                                               uint32_t *slots)
+static inline TARGET_AVX2 bool copy_cells_avx2(const cell *cells, uint64_t filled, uint64_t wanted,
+                                               cell *out, uint32_t *slots)
 {
-    *slots = (uint32_t)_pext_u64(line->filled, wanted);
-    uint64_t chosen = _pext_u64(wanted, line->filled);
+    *slots = (uint32_t)_pext_u64(filled, wanted);
+    uint64_t chosen = _pext_u64(wanted, filled);
     /* Two steps cover most lines, and cost less than a branch that depends on the line. */
-    uint64_t text = copy_eight(line->cells, chosen, &out);
-    text |= copy_eight(line->cells + 8, chosen >> 8, &out);
+    uint64_t text = copy_eight(cells, chosen, &out);
+    text |= copy_eight(cells + 8, chosen >> 8, &out);
     for (int at = 16; UNLIKELY(chosen >> at); at += 8)
-        text |= copy_eight(line->cells + at, chosen >> at, &out);
+        text |= copy_eight(cells + at, chosen >> at, &out);
     return !text;
 }
 

@@ -9,9 +9,9 @@
 #ifndef WEATHER_PARSE_STATE_H
 #define WEATHER_PARSE_STATE_H
 
-#include "base/cpu.h"
 #include "format/layout.h"
 #include "parse/grouper.h"
+#include "parse/key_memos.h"
 #include "parse/tokens.h"
 
 /* A line's tokens, from either source. WX_TEXT_PADDING bytes after each can be read. */
@@ -24,11 +24,13 @@ struct line {
     bool overflows; /* there is a token past the header's last column */
 };
 
-/* The fixed shape that the file's dates have had so far, such as DD/MM/YYYY. With the day's two
- * digits masked out, a date's text is the key of its month. */
-struct date_shape {
-    size_t size, day_at; /* a size of 0 is no shape */
-    struct memo_key without_day;
+/* What plain.c has learnt of one of the tokenizer's lines. */
+struct batch_line {
+    uint64_t filled;
+    int64_t station, stamp; /* or NOT_RECALLED */
+    uint32_t first_token;
+    uint8_t field_count;
+    bool is_plain; /* it has the right fields, and all its keys */
 };
 
 struct wx_parser {
@@ -39,11 +41,8 @@ struct wx_parser {
     bool rows_describe; /* they give the name or place of their station */
     bool may_be_plain;  /* the format needs nothing that only general.c does */
 
-    struct memo stations; /* id as written -> index in `grouper`; for one block */
-    struct memo months;   /* date without its day -> the month's first day << 5 | its length */
-    struct memo clocks;   /* time of day as written -> what it adds to a stamp */
-    struct memo words;    /* slot and text -> what a word, a flag or an element means */
-    struct date_shape date_shape;
+    struct key_memos keys;
+    struct memo words; /* slot and text -> what a word, a flag or an element means */
 
     /* Of the block in hand. */
     const struct wx_source *source;
@@ -57,25 +56,24 @@ struct wx_parser {
     struct slice cursor;
 
     struct tokens tokens;
+    struct batch_line lines[BATCH_BYTES];
     struct fields fields;
     struct buf field_text, id;
     char reason[256];
 };
 
-enum { MONTH_LENGTH_BITS = 5 };
-
-static ALWAYS_INLINE bool line_has(const struct line *line, int position)
+static inline bool line_has(const struct line *line, int position)
 {
     return line->filled >> position & 1;
 }
 
 /* The token at a position that has one. */
-static ALWAYS_INLINE size_t line_token(const struct line *line, int position)
+static inline size_t line_token(const struct line *line, int position)
 {
     return (size_t)__builtin_popcountll(line->filled & ((UINT64_C(1) << position) - 1));
 }
 
-static ALWAYS_INLINE struct slice line_text(const struct line *line, int position)
+static inline struct slice line_text(const struct line *line, int position)
 {
     if (!line_has(line, position))
         return slice_of(line->text, 0);
@@ -110,52 +108,6 @@ void general_set_aside(struct wx_parser *parser, const char *reason);
 
 const char *keys_read_station(struct wx_parser *parser, const struct line *line, uint32_t *station);
 const char *keys_read_stamp(struct wx_parser *parser, const struct line *line, wx_stamp *stamp);
-
-/* Their fast halves, which succeed if the memos have the answer. */
-
-static ALWAYS_INLINE bool keys_recall_station(const struct wx_parser *parser,
-                                              const struct line *line, uint32_t *station)
-{
-    *station = parser->only_station;
-    if (!layout_has(&parser->layout, ROLE_STATION))
-        return true;
-    struct slice text = line_text(line, parser->layout.roles[ROLE_STATION]);
-    return text.size <= MEMO_KEY_BYTES &&
-           memo_find(&parser->stations, memo_key_of(text.data, text.size), station);
-}
-
-static ALWAYS_INLINE struct memo_key month_key(const struct date_shape *shape, const char *date)
-{
-    return (struct memo_key){ load_u64(date) & shape->without_day.low,
-                              load_u64(date + 8) & shape->without_day.high };
-}
-
-static ALWAYS_INLINE bool keys_recall_stamp(const struct wx_parser *parser, const struct line *line,
-                                            wx_stamp *stamp)
-{
-    const struct date_shape *shape = &parser->date_shape;
-    struct slice date = line_text(line, parser->layout.roles[ROLE_DATE]);
-    if (!shape->size || date.size < shape->size)
-        return false;
-    struct slice clock = slice_of(date.data + shape->size, date.size - shape->size);
-    if (layout_has(&parser->layout, ROLE_HOUR)) {
-        if (clock.size)
-            return false;
-        clock = line_text(line, parser->layout.roles[ROLE_HOUR]);
-    }
-
-    uint32_t month, time_of_day;
-    uint32_t tens = (uint32_t)(date.data[shape->day_at] - '0'),
-             ones = (uint32_t)(date.data[shape->day_at + 1] - '0');
-    uint32_t days_before = tens * 10 + ones - 1;
-    if (tens > 9 || ones > 9 || clock.size > MEMO_KEY_BYTES ||
-        !memo_find(&parser->months, month_key(shape, date.data), &month) ||
-        days_before >= month % (1 << MONTH_LENGTH_BITS) ||
-        !memo_find(&parser->clocks, memo_key_of(clock.data, clock.size), &time_of_day))
-        return false;
-    *stamp = wx_stamp_of((wx_day)((month >> MONTH_LENGTH_BITS) + days_before), 0) + time_of_day;
-    return true;
-}
 
 /* ---- cells.c ---- */
 
