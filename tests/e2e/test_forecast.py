@@ -81,10 +81,11 @@ def test_a_file_reads_the_same_however_it_was_saved(isobar):
         ("month,value\n1990-13,4\n", "", "line 2: '1990-13' is not a month"),
         ("1990-01,4\n1990-01,5\n", "", "line 2: line 1 has given 1990-01 already"),
         ("1990-01,4,5\n", "", "more than 2 fields"),
+        ("month,low,high\n1990-01,4,5\n", "", "several columns could hold"),
         ("1990-01,-9999\n", "", "code for missing"),
         ("1990-01,warm\n", "", "'warm' is not a number"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_hopeless_series_gets_a_message_and_no_number(isobar, text, options, words):
     result = isobar.run("forecast", "--series", "-", *options.split(), stdin=text, status=1)

@@ -26,7 +26,7 @@ def plain_indices(days: xr.Dataset) -> dict[str, xr.DataArray]:
         "r10mm": indices.wetdays(rain, thresh="10 mm/d"),
         "r20mm": indices.wetdays(rain, thresh="20 mm/d"),
         "cdd": indices.maximum_consecutive_dry_days(rain),
-        "cwd": indices.maximum_consecutive_wet_days(rain),
+        "cwd": indices.maximum_consecutive_wet_days(rain, thresh="0.999 mm/d"),
     }
 
 

@@ -9,8 +9,8 @@
 enum { WX_SERIES_FILE_BYTES = 4 << 20 };
 
 /* A month that is left out, empty or NA is missing. A header may name the columns `month` (or
- * `time` or `date`) and `value`; without the latter, the values are in the last column. Any line
- * that cannot be read fails with ERR_INPUT and its number. */
+ * `time` or `date`) and `value`; without the latter, one column alone must follow the month. Any
+ * line that cannot be read fails with ERR_INPUT and its number. */
 int wx_series_parse(struct slice bytes, struct arena *arena, struct wx_series *out,
                     struct error *err);
 

@@ -14,8 +14,9 @@ enum { FIRST_MONTH = WX_FIRST_YEAR * 12, MONTH_COUNT = (WX_LAST_YEAR + 1) * 12 -
 struct series_reader {
     struct fields fields;
     char separator, decimal_mark;
-    int month_column, value_column, column_count;
-    int first, end; /* of the months seen, from FIRST_MONTH */
+    int month_column, column_count;
+    int value_column; /* -1 if the header leaves a choice */
+    int first, end;   /* of the months seen, from FIRST_MONTH */
     struct {
         int line; /* 0 if no line gives the month */
         double value;
@@ -71,7 +72,7 @@ static void read_header(struct series_reader *reader)
         if (is_one_of(fields->of[i], "month time date")) {
             reader->column_count = count;
             reader->month_column = i;
-            reader->value_column = i == count - 1 ? i - 1 : count - 1;
+            reader->value_column = i == count - 2 ? i + 1 : count == 2 ? 0 : -1;
             for (int j = 0; j < count; j++)
                 if (is_one_of(fields->of[j], "value"))
                     reader->value_column = j;
@@ -105,6 +106,8 @@ static int read_value(const struct series_reader *reader, double *out, struct er
 
 static int read_row(struct series_reader *reader, int line, struct error *err)
 {
+    if (reader->value_column < 0)
+        return error_set(err, ERR_INPUT, "several columns could hold the values; name one 'value'");
     struct slice text = field(reader, reader->month_column);
     int month = read_month(text);
     if (month < 0)
