@@ -15,8 +15,8 @@ NORMAL_FILES = (
 
 
 def invented_days():
-    """1961 to 1995. Rain is 2 mm on odd days, but 4 in 1995, and misses a day in 7 Februaries and in
-    June 1993. The maximum warms by 0.05 a year, beneath a weekly wobble."""
+    """1961 to 1995. Rain is 2 mm on odd days, but 4 in 1995, and misses a day in 7 Februaries
+    and in June 1993. The maximum warms by 0.05 a year, beneath a weekly wobble."""
     lines = ["station,time,max_temp,precipitation"]
     day = datetime.date(1961, 1, 1)
     while day.year <= 1995:

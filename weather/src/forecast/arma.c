@@ -87,7 +87,7 @@ void coefficients_to_partials(double *x, int count)
 /* Of the pure autoregression, by running Levinson's recursion down and then up again. */
 static bool ar_autocovariances(const struct polynomial *ar, int last, double *out)
 {
-    double x[MAX_DEGREE];
+    double x[MAX_DEGREE] = { 0 };
     for (int k = 0; k < ar->degree; k++)
         x[k] = -ar->terms[k + 1];
     coefficients_to_partials(x, ar->degree);
@@ -115,7 +115,7 @@ static bool ar_autocovariances(const struct polynomial *ar, int last, double *ou
 bool arma_autocovariances(const struct arma *arma, int last, double *out)
 {
     const struct polynomial *ma = &arma->ma;
-    double pure[2 * MAX_DEGREE + 1];
+    double pure[2 * MAX_DEGREE + 1] = { 0 };
     if (!ar_autocovariances(&arma->ar, last + ma->degree, pure))
         return false;
 
