@@ -26,11 +26,9 @@ static void add_volume(struct dfs_edit *edit, const struct volume *volume)
 
 static void copy_catalog(struct dfs_edit *edit, const struct catalog *catalog)
 {
-    edit->next = (struct catalog){
-        .id = catalog->id,
-        .generation = catalog->generation + 1,
-        .settings = catalog->settings,
-    };
+    edit->next.id = catalog->id;
+    edit->next.generation = catalog->generation + 1;
+    edit->next.settings = catalog->settings;
     for (size_t i = 0; i < catalog->volume_count; i++)
         add_volume(edit, &catalog->volumes[i]);
     for (size_t i = 0; i < catalog->container_count; i++)

@@ -61,7 +61,9 @@ def test_a_folder_comes_back_byte_for_byte(isobar, tree, tmp_path):
 
 def test_ls_and_du_add_up_folders(isobar, tree):
     isobar("dfs", "put", "tree", "/")
-    listed = {row["path"]: (row["type"], int(row["size"])) for row in isobar.rows("dfs", "ls", "tree")}
+    listed = {
+        row["path"]: (row["type"], int(row["size"])) for row in isobar.rows("dfs", "ls", "tree")
+    }
     assert listed["/tree/deep/"] == ("folder", 460000)
     assert listed["/tree/exact"] == ("file", CHUNK)
     assert len(listed) == 4
@@ -112,7 +114,9 @@ def test_reads_and_mistakes_create_no_warehouse(isobar):
 def test_a_write_that_fails_leaves_nothing(isobar, tree):
     isobar("dfs", "put", "tree/exact", "/")
     before = containers(isobar.root)
-    with isobar.start("dfs", "put", "-", "/big", stdin=subprocess.PIPE, stderr=subprocess.PIPE) as put:
+    with isobar.start(
+        "dfs", "put", "-", "/big", stdin=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as put:
         resource.prlimit(put.pid, resource.RLIMIT_FSIZE, (CHUNK, CHUNK))
         message = put.communicate(tree["binary"])[1].decode()
     assert put.returncode == 1
@@ -191,3 +195,24 @@ def test_a_repair_frees_the_space_of_removed_files(isobar, tmp_path):
     isobar("dfs", "fsck", "--repair")
     assert sum(path.stat().st_size for path in containers(isobar.root)) < 20000
     assert cat(isobar, "/small") == b"stays"
+
+
+def test_an_exported_snapshot_outlives_the_store(isobar):
+    isobar("shell", stdin="create 't', 'd'\nput 't', 'r', 'd:q', 'then'\nsnapshot 't', 's'\n")
+    isobar("shell", stdin="put 't', 'r', 'd:q', 'later'\n")
+    assert [(row["table"], row["state"]) for row in isobar.rows("status")] == [("t", "writable")]
+    isobar("dfs", "export", "s", "dfs:/backup")
+    assert "absent" in isobar.fails("dfs", "export", "absent", "dfs:/other")
+    shutil.rmtree(isobar.root / "store")
+
+    isobar("dfs", "put", "-", "/cut", stdin=cat(isobar, "/backup")[:-5])
+    assert "dfs:/cut" in isobar.fails("dfs", "import", "/cut", "s")
+    isobar("dfs", "import", "dfs:/backup", "s")
+    assert "value=then" in isobar("shell", stdin="restore_snapshot 's'\nget 't', 'r'\n")
+
+
+def test_a_loaded_source_is_pinned(isobar):
+    isobar("load", "-", stdin=isobar("sample", "--stations", 1, "--years", 1))
+    (path,) = paths(isobar, "-r")
+    for change in (("rm", "-r", "/"), ("mv", path, "/moved"), ("put", "-f", "-", path)):
+        assert "isobar unload" in isobar.fails("dfs", *change)

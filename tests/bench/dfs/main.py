@@ -1,4 +1,4 @@
-"""Times `dfs put` and `dfs cat` beside the zstd command. Both use one core and sync their output."""
+"""Times `dfs put` and `dfs cat` beside the zstd command. Both use one core, and sync."""
 
 import argparse
 import os
@@ -16,7 +16,10 @@ SMALL_FILES = 5000
 
 
 def shell(command: str) -> None:
-    environment = os.environ | {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}", "ISOBAR_ROOT": "out"}
+    environment = os.environ | {
+        "PATH": f"{PROGRAM.parent}:{os.environ['PATH']}",
+        "ISOBAR_ROOT": "out",
+    }
     subprocess.run(["bash", "-o", "pipefail", "-c", command], check=True, env=environment)
 
 

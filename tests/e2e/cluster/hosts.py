@@ -46,7 +46,11 @@ class Cluster:
 
     def spawn(self, *args: Argument) -> subprocess.Popen:
         command = [SOURCE / "scripts" / "cluster", *map(str, args)]
-        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        streams = {
+            "stdin": subprocess.DEVNULL,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.PIPE,
+        }
         return subprocess.Popen(command, env=self.env, cwd=self.cwd, **streams)
 
     def control(self, *args: Argument) -> str:
@@ -92,8 +96,10 @@ class GatedJob:
         for split in range(self.SPLITS):
             words = [f"w{(split * 31 + line * line) % 97}" for line in range(3000)]
             self.expected.update(words)
-            lines = (f"{word}\t{hashlib.sha384(str((split, n)).encode()).hexdigest()}\n"
-                     for n, word in enumerate(words))
+            lines = (
+                f"{word}\t{hashlib.sha384(str((split, n)).encode()).hexdigest()}\n"
+                for n, word in enumerate(words)
+            )
             (folder / "in" / f"{split:02}").write_text("".join(lines))
         (folder / "done").touch()
         (folder / "mapper").write_text(f"""

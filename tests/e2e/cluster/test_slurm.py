@@ -27,7 +27,9 @@ def test_a_load_onto_the_nodes_own_disks(cluster, isobar, weather):
     isobar_srun = ("salloc", "--nodelist=n2,n3", "--nodes=2", "isobar-srun")
     cluster.control("shell", *isobar_srun, "init", "--data-dirs", cluster.data, "--replicas", 2)
     script = SOURCE / "slurm" / "load.sbatch"
-    complete(cluster, cluster.spawn("shell", "sbatch", "-W", "-olog", "-wn2,n3", script, weather[0]))
+    complete(
+        cluster, cluster.spawn("shell", "sbatch", "-W", "-olog", "-wn2,n3", script, weather[0])
+    )
     assert cluster.answers(isobar) == weather[1]
     assert len(cluster.containers("n2")) == len(cluster.containers("n3")) > 0
     assert "healthy" in cluster.control("shell", *isobar_srun, "dfs", "fsck")

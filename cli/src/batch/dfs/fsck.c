@@ -29,13 +29,16 @@ int run_dfs_fsck(struct dfs_session *session, struct error *err)
     printf("Checked %" PRIu64 " replica%s: ", result.replicas_checked,
            plural(result.replicas_checked));
     if (!result.faults_found && !result.faults_left) {
-        puts("healthy");
+        puts("healthy.");
         return 0;
     }
-    printf("%" PRIu64 " container%s at fault, %" PRIu64 " left so, %" PRIu64 " file%s unreadable\n",
-           result.faults_found, plural(result.faults_found), result.faults_left, result.files_lost,
-           plural(result.files_lost));
-    if (!options.repair)
-        puts("`isobar dfs fsck --repair` restores what it can.");
+    printf("%" PRIu64 " container%s at fault", result.faults_found, plural(result.faults_found));
+    if (options.repair && result.faults_left)
+        printf(", %" PRIu64 " not repaired", result.faults_left);
+    if (result.files_lost)
+        printf(", %" PRIu64 " file%s unreadable", result.files_lost, plural(result.files_lost));
+    puts(!options.repair      ? ". `isobar dfs fsck --repair` restores what it can."
+         : result.faults_left ? "."
+                              : ", now repaired.");
     return result.faults_left ? CLI_EXIT_FAILED : 0;
 }
