@@ -163,27 +163,33 @@ static const char *given_text(const struct args *args, const char *name)
     return NULL;
 }
 
-int args_find(const struct args *args, struct slice name, const struct param **out,
-              struct error *err)
+static int unknown_param(const struct args *args, struct slice name, struct error *err)
 {
     const char *kind = args->remote ? "parameter" : "option";
     const char *dashes = args->remote ? "" : "--";
     struct suggestion near = { .typed = name };
     for (const struct param *param = NULL; (param = args_next_param(args, param));) {
-        bool hidden = args->remote && param->local;
-        if (slice_equal(name, slice_from(param->name))) {
-            *out = param;
-            if (hidden)
-                return error_set(err, ERR_USAGE, "%s is for the command line only", param->name);
-            return 0;
-        }
-        if (!hidden)
+        if (!args->remote || !param->local)
             suggest_consider(&near, param->name);
     }
     if (!near.best)
         return error_set(err, ERR_USAGE, "unknown %s '%s%.*s'", kind, dashes, SLICE_ARGS(name));
     return error_set(err, ERR_USAGE, "unknown %s '%s%.*s'; did you mean %s%s?", kind, dashes,
                      SLICE_ARGS(name), dashes, near.best);
+}
+
+int args_find(const struct args *args, struct slice name, const struct param **out,
+              struct error *err)
+{
+    const struct param *param = args_next_param(args, NULL);
+    while (param && !slice_equal(name, slice_from(param->name)))
+        param = args_next_param(args, param);
+    if (!param)
+        return unknown_param(args, name, err);
+    *out = param;
+    if (args->remote && param->local)
+        return error_set(err, ERR_USAGE, "%s is for the command line only", param->name);
+    return 0;
 }
 
 int args_add(struct args *args, const struct param *param, const char *value, struct error *err)

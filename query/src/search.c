@@ -76,6 +76,7 @@ struct search_match *search_stations(const struct query_station *stations, size_
     size_t found = 0;
     for (size_t i = 0; i < *count && !only_marks; i++) {
         matches[found] = match_station(&stations[i], wanted, &scratch);
+        matches[found].order += stations[i].rows ? 0 : 0.5; /* those with data first */
         found += matches[found].rank != SEARCH_NONE;
         arena_reset(&scratch);
     }

@@ -1,6 +1,7 @@
 #include "query/station.h"
 
 #include "base/buf.h"
+#include "base/checksum.h"
 #include "base/memory.h"
 #include "query/schema.h"
 #include "search.h"
@@ -107,6 +108,9 @@ static int find_by_name(struct store_view *view, const char *text, struct arena 
     size_t exact = 0;
     while (exact < count && matches[exact].rank == SEARCH_EXACT)
         exact++;
+    /* A namesake that only a catalogue lists is no rival to a station with data. */
+    while (exact > 1 && matches[0].station->rows && !matches[exact - 1].station->rows)
+        exact--;
     if (exact != 1)
         return no_such_station(text, matches, exact ? exact : count, err);
     *out = *matches[0].station;
@@ -125,6 +129,23 @@ int query_station_find(struct store_view *view, const char *id, struct arena *ar
     if (!found)
         return find_by_name(view, id, arena, out, err);
     *out = station_of_row(&row, arena);
+    return 0;
+}
+
+int query_station_find_cached(struct store_view *view, struct query_station_cache *cache,
+                              const char *id, struct arena *arena, struct query_station *out,
+                              struct error *err)
+{
+    if (!cache)
+        return query_station_find(view, id, arena, out, err);
+    const struct query_station **slot =
+        &cache->slots[checksum64(slice_from(id)) % COUNT_OF(cache->slots)];
+    if (!*slot || strcmp((*slot)->id, id) != 0) {
+        struct query_station *station = arena_alloc(&cache->arena, sizeof *station);
+        TRY(query_station_find(view, id, &cache->arena, station, err));
+        *slot = station;
+    }
+    *out = **slot;
     return 0;
 }
 

@@ -75,19 +75,27 @@ static void put_pair(char *out, unsigned number)
     out[1] = (char)('0' + number % 10);
 }
 
-size_t query_time_print(wx_stamp stamp, enum query_resolution by, char out[QUERY_TIME_BYTES])
+size_t query_time_reprint(wx_stamp stamp, wx_stamp previous, enum query_resolution by,
+                          char out[QUERY_TIME_BYTES])
 {
     static const size_t lengths[] = { 16, 10, 7, 4 };
-    struct wx_date date = wx_date_of_day(wx_stamp_day(stamp));
+    if (wx_stamp_day(stamp) != wx_stamp_day(previous)) {
+        struct wx_date date = wx_date_of_day(wx_stamp_day(stamp));
+        memcpy(out, "YYYY-MM-DDThh:mm", QUERY_TIME_BYTES);
+        put_pair(out, (unsigned)date.year / 100);
+        put_pair(out + 2, (unsigned)date.year % 100);
+        put_pair(out + 5, (unsigned)date.month);
+        put_pair(out + 8, (unsigned)date.day);
+    }
     unsigned minute = (unsigned)wx_stamp_minute(stamp);
-    memcpy(out, "YYYY-MM-DDThh:mm", QUERY_TIME_BYTES);
-    put_pair(out, (unsigned)date.year / 100);
-    put_pair(out + 2, (unsigned)date.year % 100);
-    put_pair(out + 5, (unsigned)date.month);
-    put_pair(out + 8, (unsigned)date.day);
     put_pair(out + 11, minute / 60);
     put_pair(out + 14, minute % 60);
     return lengths[by == QUERY_BY_OBSERVATION && minute == WX_WHOLE_DAY ? QUERY_BY_DAY : by];
+}
+
+size_t query_time_print(wx_stamp stamp, enum query_resolution by, char out[QUERY_TIME_BYTES])
+{
+    return query_time_reprint(stamp, UINT32_MAX, by, out);
 }
 
 wx_stamp query_time_floor(wx_stamp stamp, enum query_resolution by)

@@ -14,7 +14,8 @@ struct query_call {
     struct store_view *view; /* one snapshot, which may have no tables yet */
     struct arena *arena;     /* lasts until the answer is written */
     struct query_result *result;
-    void *context; /* the operation's */
+    void *context;                        /* the operation's */
+    struct query_station_cache *stations; /* of `view`; may be NULL */
 };
 
 struct query_operation {

@@ -21,6 +21,17 @@ struct query_station {
 int query_station_find(struct store_view *view, const char *id, struct arena *arena,
                        struct query_station *out, struct error *err);
 
+/* Remembers the stations that were found by id in one view. A zeroed one is empty. */
+struct query_station_cache {
+    struct arena arena;
+    const struct query_station *slots[4096];
+};
+
+/* As query_station_find, but `out` may borrow from `cache`, which may be NULL. */
+int query_station_find_cached(struct store_view *view, struct query_station_cache *cache,
+                              const char *id, struct arena *arena, struct query_station *out,
+                              struct error *err);
+
 /* Every station, in order of id. */
 int query_station_list(struct store_view *view, struct arena *arena, struct query_station **out,
                        size_t *count, struct error *err);

@@ -26,6 +26,10 @@ int query_period_parse(struct slice text, struct query_range *out, struct error 
 enum { QUERY_TIME_BYTES = 16 };
 size_t query_time_print(wx_stamp stamp, enum query_resolution by, char out[QUERY_TIME_BYTES]);
 
+/* The same, but quicker, where `out` holds the text of `previous`. UINT32_MAX is none. */
+size_t query_time_reprint(wx_stamp stamp, wx_stamp previous, enum query_resolution by,
+                          char out[QUERY_TIME_BYTES]);
+
 static inline wx_stamp query_stamp_of_date(int year, int month, int day)
 {
     return wx_stamp_of(wx_day_of_date((struct wx_date){ year, month, day }), WX_WHOLE_DAY);

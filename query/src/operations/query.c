@@ -12,7 +12,7 @@ struct row_writer {
     struct query_cell cells[FIRST_VALUE_COLUMN + QUERY_MAX_FIELDS];
     char time[QUERY_TIME_BYTES];
     wx_stamp next; /* the first period of the record that has not been written */
-    size_t written;
+    wx_stamp last; /* written, or UINT32_MAX */
 };
 
 static int check_field(const struct history *history, struct query_field field, struct error *err)
@@ -41,7 +41,8 @@ static int find_stations(struct history *history, struct error *err)
     history->stations = ARENA_ARRAY(call->arena, struct query_station, count);
     for (size_t i = 0; i < count; i++) {
         struct query_station *station = &history->stations[history->station_count];
-        TRY(query_station_find(call->view, names[i], call->arena, station, err));
+        TRY(query_station_find_cached(call->view, call->stations, names[i], call->arena, station,
+                                      err));
         const struct query_station *same = history->stations;
         while (strcmp(same->id, station->id) != 0)
             same++;
@@ -93,12 +94,20 @@ static void begin_table(const struct history *history)
                 FIRST_VALUE_COLUMN + history->field_count);
 }
 
+/* Assigning query_value() builds the cell on the stack and copies it, which halves our speed. */
+static void set_value(struct query_cell *cell, wx_value value)
+{
+    cell->kind = value == QUERY_MISSING ? QUERY_CELL_MISSING : QUERY_CELL_NUMBER;
+    cell->number.digits = value;
+    cell->number.scale = WX_SCALE;
+}
+
 static int write_row(struct row_writer *writer, wx_stamp stamp, struct error *err)
 {
-    size_t bytes = query_time_print(stamp, writer->history->by, writer->time);
-    writer->cells[TIME_COLUMN] = query_slice(slice_of(writer->time, bytes));
+    writer->cells[TIME_COLUMN].text.size =
+        query_time_reprint(stamp, writer->last, writer->history->by, writer->time);
     writer->next = query_time_next(stamp, writer->history->by);
-    writer->written++;
+    writer->last = stamp;
     return query_row(writer->history->call->result, writer->cells, err);
 }
 
@@ -107,7 +116,7 @@ static int write_gap(struct row_writer *writer, wx_stamp end, struct error *err)
 {
     while (writer->history->by != QUERY_BY_OBSERVATION && writer->next < end) {
         for (size_t i = 0; i < writer->history->field_count; i++)
-            writer->cells[FIRST_VALUE_COLUMN + i] = QUERY_NO_CELL;
+            set_value(&writer->cells[FIRST_VALUE_COLUMN + i], QUERY_MISSING);
         TRY(write_row(writer, writer->next, err));
     }
     return 0;
@@ -120,7 +129,7 @@ static int write_batch(struct row_writer *writer, const struct query_batch *batc
     for (size_t row = 0; row < batch->count; row++) {
         TRY(write_gap(writer, batch->stamps[row], err));
         for (size_t i = 0; i < field_count; i++)
-            writer->cells[FIRST_VALUE_COLUMN + i] = query_value(batch->values[i][row]);
+            set_value(&writer->cells[FIRST_VALUE_COLUMN + i], batch->values[i][row]);
         TRY(write_row(writer, batch->stamps[row], err));
     }
     return 0;
@@ -148,8 +157,10 @@ static int write_station(const struct history *history, const struct query_stati
         MAX(history->range.first, wx_stamp_of(station->first, 0)),
         MIN(history->range.last, wx_stamp_of(station->last, WX_WHOLE_DAY)),
     };
-    struct row_writer writer = { history, .next = query_time_floor(record.first, by) };
+    struct row_writer writer = { history, .next = query_time_floor(record.first, by),
+                                 .last = UINT32_MAX };
     writer.cells[STATION_COLUMN] = query_text(station->id);
+    writer.cells[TIME_COLUMN] = query_slice(slice_of(writer.time, 0));
 
     struct query_series_request request = { station->id, by, history->range, history->fields,
                                             history->field_count };
@@ -164,7 +175,7 @@ static int write_station(const struct history *history, const struct query_stati
 
     if (station->rows)
         TRY(write_gap(&writer, query_time_floor(record.last, by) + 1, err));
-    if (!writer.written)
+    if (writer.last == UINT32_MAX)
         note_nothing_found(history->call, station);
     return 0;
 }

@@ -42,7 +42,8 @@ int web_run(const struct web_call *call, const struct query_operation *operation
             const struct args *args, struct query_sink *sink, struct error *err)
 {
     struct query_result result = { sink, .arena = call->arena };
-    struct query_call query = { args, call->view, call->arena, &result, operation->context };
+    struct query_call query = { args,    call->view,         call->arena,
+                                &result, operation->context, call->stations };
     if (!operation->costly)
         return query_run(operation, &query, err);
 

@@ -10,6 +10,7 @@ struct web_call {
     struct arena *arena;
     const char *root;
     struct store_view *view; /* one snapshot for the whole request */
+    struct query_station_cache *stations;
     struct gate *gate;
 };
 

@@ -9,6 +9,7 @@
 #include "web/assets.h"
 #include "web/gate.h"
 #include "web/metrics.h"
+#include "web/snapshots.h"
 
 enum route_kind {
     ROUTE_UNKNOWN,
@@ -27,7 +28,7 @@ struct route {
 
 struct web {
     const char *root;
-    struct store *store;
+    struct snapshots snapshots;
     struct http_server *http;
     struct metrics *metrics;
     struct gate gate;
@@ -118,11 +119,14 @@ static int handle(void *context, struct http_request *request, struct error *err
     if (is_slow(route) && http_needs_thread(request))
         return 0;
 
-    struct web_call call = { request, request->arena, web->root, .gate = &web->gate };
-    int rc = store_view_open(web->store, &call.view, err);
-    if (rc >= 0)
+    struct snapshot *snapshot;
+    int rc = snapshots_take(&web->snapshots, &snapshot, err);
+    if (rc >= 0) {
+        struct web_call call = { request,        request->arena,      web->root,
+                                 snapshot->view, &snapshot->stations, &web->gate };
         rc = follow_route(web, route, &call, err);
-    store_view_close(call.view);
+        snapshots_give_back(&web->snapshots, snapshot);
+    }
     if (rc >= 0 || !http_restart_reply(request))
         return rc;
 
@@ -145,7 +149,7 @@ int web_start(const struct server_options *options, struct store *store, struct 
 {
     struct web *web = xcalloc(1, sizeof *web);
     web->root = options->root;
-    web->store = store;
+    web->snapshots = (struct snapshots){ store, .lock = PTHREAD_MUTEX_INITIALIZER };
     add_routes(web);
     web->metrics = metrics_new(web->paths, web->route_count);
     gate_init(&web->gate);
@@ -166,6 +170,7 @@ void web_stop(struct web *web)
     if (!web)
         return;
     http_stop(web->http);
+    snapshots_release(&web->snapshots);
     gate_release(&web->gate);
     metrics_free(web->metrics);
     free(web->paths);
