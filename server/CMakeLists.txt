@@ -4,6 +4,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 isobar_library(server PRIVATE
     isobar::history
     isobar::query
+    isobar::status
     PkgConfig::JANSSON
     PkgConfig::MICROHTTPD
 )

@@ -112,6 +112,7 @@ export function drawRose(figure, { rows, summary }) {
                     align: "center",
                     title: {
                         display: true,
+                        padding: { top: 12 },
                         text: `Speed in m/s · calm ${summary[0].calm.toFixed(0)}% of the time`,
                     },
                     labels: { generateLabels: () => legend },

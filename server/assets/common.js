@@ -20,7 +20,16 @@ Object.assign(Chart.defaults, {
 });
 Chart.defaults.font.family = style.fontFamily;
 Object.assign(Chart.defaults.plugins.legend, { align: "end" });
-Object.assign(Chart.defaults.plugins.legend.labels, { boxWidth: 10, boxHeight: 10 });
+const { generateLabels } = Chart.defaults.plugins.legend.labels;
+Object.assign(Chart.defaults.plugins.legend.labels, {
+    boxWidth: 10,
+    boxHeight: 10,
+    generateLabels: (/** @type {any} */ chart) =>
+        generateLabels(chart)
+            .filter((/** @type {any} */ item) => !chart.data.datasets[item.datasetIndex].unlisted)
+            .map((/** @type {any} */ item) => ({ ...item, lineWidth: 0 })),
+});
+Chart.defaults.scales.linear.ticks.maxTicksLimit = 8;
 
 /** @type {Map<string, Promise<Answer>>} */
 const answers = new Map();
@@ -107,13 +116,7 @@ export function drawSeries(figure, labels, datasets, scales) {
             interaction: { mode: "index", intersect: false },
             scales,
             plugins: {
-                legend: {
-                    display: datasets.length > 1,
-                    labels: {
-                        filter: (/** @type {any} */ item, /** @type {any} */ data) =>
-                            !data.datasets[item.datasetIndex].unlisted,
-                    },
-                },
+                legend: { display: datasets.length > 1 },
                 tooltip: {
                     filter: (/** @type {any} */ item) => item.raw !== null,
                     callbacks: { label },

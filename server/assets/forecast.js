@@ -1,4 +1,4 @@
-import { MONTHS, axis, bars, colour, column, drawSeries, labelAxis, line } from "./common.js";
+import { MONTHS, axis, colour, column, drawSeries, labelAxis, line } from "./common.js";
 
 /** @param {Row} row */
 function monthLabel({ time }) {
@@ -20,23 +20,4 @@ export function drawForecast(figure, { rows, history, units }) {
     ];
     const labels = [...past, ...rows].map(monthLabel);
     drawSeries(figure, labels, datasets, { x: labelAxis("Month"), y: axis(units.forecast) });
-}
-
-/** @param {HTMLElement} figure
- * @param {Answer} answer */
-export function drawBacktest(figure, { rows, units }) {
-    const datasets = [
-        bars("Mean error of the model", column(rows, "backtest_mae"), "accent"),
-        bars("of climatology", column(rows, "climatology_mae"), "mild"),
-    ];
-    const scales = {
-        x: { ...labelAxis("Months ahead"), offset: true },
-        y: axis(units.forecast, { beginAtZero: true }),
-    };
-    drawSeries(
-        figure,
-        rows.map((_, i) => i + 1),
-        datasets,
-        scales,
-    );
 }

@@ -178,7 +178,7 @@ export async function drawHistory(figure, { rows, units, rules }) {
     const datasets = series.map(({ variable, label, points }, i) => {
         const data = thin(points, (last - first) / 2000);
         const shade = (stations.size === 1 && OWN_COLOURS[variable]) || PALETTE[i % PALETTE.length];
-        const thickness = (0.8 * figure.clientWidth * 2 * margin) / (last - first);
+        const thickness = (0.8 * (figure.clientWidth - 70) * 2 * margin) / (last - first);
         return asBars
             ? bars(label, data, shade, { barThickness: Math.max(1, Math.min(thickness, 40)) })
             : line(label, data, shade, {

@@ -1,7 +1,7 @@
 // Draws each <figure data-chart>, from the JSON inside it or from its data-source.
 import { fetchAnswer, showBlank } from "./common.js";
 import { drawClimograph, drawRose } from "./climate.js";
-import { drawBacktest, drawForecast } from "./forecast.js";
+import { drawForecast } from "./forecast.js";
 import { drawHistory } from "./history.js";
 import { drawMap } from "./map.js";
 import { drawAnomalies, drawTrend } from "./trend.js";
@@ -10,7 +10,6 @@ import { drawAnomalies, drawTrend } from "./trend.js";
 const painters = {
     anomalies: (figure, answer) => drawAnomalies(figure, answer, "warm", "cool"),
     "wet-anomalies": (figure, answer) => drawAnomalies(figure, answer, "wet", "brown"),
-    backtest: drawBacktest,
     climograph: drawClimograph,
     forecast: drawForecast,
     history: drawHistory,

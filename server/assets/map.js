@@ -16,7 +16,7 @@ function ranges(stations, aspect) {
     const [x, y] = ["longitude", "latitude"].map((name) => {
         const values = Float64Array.from(stations, (row) => row[name]).sort();
         const [low, high] = [values[0], values[values.length - 1]];
-        return { middle: (low + high) / 2, reach: 0.58 * (high - low) + 0.5 };
+        return { middle: (low + high) / 2, reach: 0.54 * (high - low) + 0.5 };
     });
     const stretch = aspect / Math.max(Math.cos((y.middle * Math.PI) / 180), 0.2);
     const reach = Math.max(y.reach, x.reach / stretch);
@@ -33,19 +33,31 @@ function ranges(stations, aspect) {
  * @param {any} chart */
 function paintNames(chart) {
     const { ctx, chartArea } = chart;
+    /** @type {{ x: number, y: number }[]} */
+    const marks = chart.getDatasetMeta(0).data;
     /** @type {{ left: number, right: number, y: number }[]} */
-    const taken = [];
+    const taken = marks.map(({ x, y }) => ({ left: x - 5, right: x + 5, y }));
     ctx.font = `11px ${Chart.defaults.font.family}`;
     ctx.fillStyle = colour("ink");
-    ctx.textAlign = "left";
-    chart.getDatasetMeta(0).data.forEach((/** @type {any} */ { x, y }, /** @type {number} */ i) => {
-        const { name } = chart.data.datasets[0].data[i];
+    Object.assign(ctx, {
+        textAlign: "left",
+        strokeStyle: colour("card", 0.85),
+        lineWidth: 3,
+        lineJoin: "round",
+    });
+    marks.forEach(({ x, y }, i) => {
+        const [name] = chart.data.datasets[0].data[i].name.split(" - ");
         const { width } = ctx.measureText(name);
-        const left = x + 9 + width < chartArea.right ? x + 9 : x - 9 - width;
-        const right = left + width;
-        if (taken.some((box) => Math.abs(box.y - y) < 13 && box.left < right && left < box.right))
-            return;
-        taken.push({ left, right, y });
+        const isFree = (/** @type {number} */ left) =>
+            left > chartArea.left &&
+            left + width < chartArea.right &&
+            !taken.some(
+                (box) => Math.abs(box.y - y) < 10 && box.left < left + width && left < box.right,
+            );
+        const left = [x + 9, x - 9 - width].find(isFree);
+        if (left === undefined) return;
+        taken.push({ left, right: left + width, y });
+        ctx.strokeText(name, left, y + 4);
         ctx.fillText(name, left, y + 4);
     });
 }

@@ -1,4 +1,6 @@
 /* The coming months with their interval, beside climatology and the back-test of both. */
+#include <math.h>
+
 #include "pages/html.h"
 #include "pages/subject.h"
 
@@ -14,32 +16,47 @@ static void write_form(struct page *page, const struct subject *subject)
     html_end_card(page);
 }
 
-static void write_forecast(struct page *page, const struct ask *ask, const char *title)
+static void write_backtest(struct page *page, const struct ask *ask, const char *unit)
+{
+    struct arena *arena = page->arena;
+    double error = answer_number(ask->tables, 0, "backtest_mae");
+    if (isnan(error))
+        return;
+    double plain_error = answer_number(ask->tables, 0, "climatology_mae");
+    double months = answer_number(answer_table(ask, "models"), 0, "backtest_months");
+    html(page, "<dl class=\"facts\">");
+    html_fact(page, "Back-test", arena_printf(arena, "%.0f months", months),
+              "each forecast from earlier data alone");
+    html_fact(page, "The model's error", arena_printf(arena, "%.2f %s", error, unit), "on average");
+    html_fact(page, "Climatology's error", arena_printf(arena, "%.2f %s", plain_error, unit),
+              "from the month's usual value");
+    html_fact(page, "The 95% interval held",
+              arena_printf(arena, "%.0f%%", answer_number(ask->tables, 0, "coverage95")),
+              "of the time");
+    html(page, "</dl>");
+}
+
+static void write_forecast(struct page *page, const struct ask *ask,
+                           const struct wx_variable *variable)
 {
     const struct answer_table *models = answer_table(ask, "models");
-    html(page, "<section class=\"card\"><h2>{text} <small>SARIMA {text}</small></h2>", title,
-         html_cell(page, answer_cell(models, 0, "model")));
+    html_begin_card(page, variable->title);
     answer_show_chart(ask, "forecast", "Recent months, then the forecast with its 95% interval");
     answer_show_notes(ask);
     html_end_card(page);
+    write_backtest(page, ask, variable->unit);
 
     html(page, "<div class=\"columns\">");
     html_begin_card(page, "Month by month");
     answer_show(page, ask->tables, "time,forecast,low95,high95,climatology");
     answer_show_sources(ask, "forecast");
     html_end_card(page);
-
-    html(page, "<section class=\"card\"><h2>Back-test <small>lower is better</small></h2>");
-    if (answer_cell(ask->tables, 0, "backtest_mae").kind)
-        answer_show_chart(ask, "backtest", "Past errors of the model and of climatology");
-    else
-        html(page, "<p class=\"blank\">The record is too short for a back-test.</p>");
-    html(page, "<details><summary>Errors and coverage</summary>");
-    answer_show(page, ask->tables, "time,backtest_mae,climatology_mae,coverage95");
-    html(page, "</details><details><summary>The model</summary>");
-    answer_show(page, models, "transform,first,last,months,missing,loglik,aicc,sigma2");
+    html(page, "<section class=\"card\"><h2>The model <small>SARIMA {text}</small></h2>",
+         html_cell(page, answer_cell(models, 0, "model")));
+    answer_show(page, models, "first,last,months,missing,transform");
+    answer_show(page, models, "loglik,aicc,sigma2");
     answer_show(page, answer_table(ask, "coefficients"), "term,estimate,standard_error");
-    html(page, "</details></section></div>");
+    html(page, "</section></div>");
 }
 
 static int write_page(struct page *page, struct error *err)
@@ -51,7 +68,7 @@ static int write_page(struct page *page, struct error *err)
     ask_set(ask, "vars", subject.variable->name);
     ask_forward(ask, "months,auto");
     if (ask_run(ask))
-        write_forecast(page, ask, subject.variable->title);
+        write_forecast(page, ask, subject.variable);
     return 0;
 }
 

@@ -172,8 +172,8 @@ static void write_charts(const struct history *history, const struct ask *values
         if (same == i)
             write_chart(page, head, i, source, flags ? flags->url : NULL);
     }
-    html(page,
-         "<p class=\"hint\">A break is a gap in the data. Drag across a chart to look closer.</p>");
+    html(page, "<p class=\"hint\">A break or a grey band is a gap in the data. Drag across a chart "
+               "to look closer.</p>");
     html_end_card(page);
 }
 

@@ -37,7 +37,7 @@ void html_variable_list(struct page *page, uint32_t variables, int chosen);
 void html_option(struct page *page, const char *value, const char *label, bool selected);
 
 /* Links to the pages before and after this one, by the parameter `page`. */
-enum { PAGE_ROWS = 50 };
+enum { PAGE_ROWS = 25 };
 #define PAGE_PARAM_PAGE                                                   \
     {                                                                     \
         .name = "page", .type = PARAM_INTEGER, .fallback = "1", .min = 1, \

@@ -47,7 +47,7 @@ static void write_climograph(struct page *page)
     html(page, "<section class=\"card\"><h2>Climate <small>{text}</small></h2>", period);
     if (ask_run(ask)) {
         answer_show_chart(ask, "climograph", "Normal rain and temperatures of each month");
-        answer_show_notes(ask);
+        subject_show_base_notes(ask);
         html(page, "<details><summary>Monthly normals</summary>");
         answer_show(page, ask->tables, arena_printf(page->arena, "month,%s", climate_variables));
         html(page, "</details>");

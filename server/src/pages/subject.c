@@ -1,6 +1,7 @@
 #include "pages/subject.h"
 
 #include "base/memory.h"
+#include "pages/html.h"
 
 int subject_choose(struct page *page, struct subject *out, struct error *err)
 {
@@ -56,6 +57,21 @@ struct ask *subject_ask_with_base(struct page *page, const char *operation, cons
     ask_set(whole, "min-years",
             arena_printf(page->arena, "%d", MIN(ENOUGH_YEARS, 1 + (last - first) / 4)));
     return whole;
+}
+
+void subject_show_base_notes(const struct ask *ask)
+{
+    const char *years = args_text(&ask->args, "min-years");
+    if (years)
+        html(ask->page,
+             "<p class=\"note\">No standard period is complete enough, so these normals are from "
+             "the whole record, and each rests on {text} or more years.</p>",
+             years);
+    for (const struct query_remark *each = ask->remarks; each; each = each->next) {
+        bool said = years && slice_starts_with(slice_from(each->text), SLICE("Provisional"));
+        if (!each->name && !said)
+            html(ask->page, "<p class=\"note\">{text}</p>", each->text);
+    }
 }
 
 const char *subject_date(struct page *page, wx_day day)

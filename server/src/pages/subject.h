@@ -19,6 +19,9 @@ struct ask *subject_ask_with_base(struct page *page, const char *operation, cons
                                   void (*prepare)(struct ask *ask, const void *context),
                                   const void *context);
 
+/* Writes the notes of such an answer, saying in plain words if the period is not standard. */
+void subject_show_base_notes(const struct ask *ask);
+
 /* "1961-01-31" */
 const char *subject_date(struct page *page, wx_day day);
 

@@ -3,6 +3,7 @@
 
 #include "pages/html.h"
 #include "pages/subject.h"
+#include "weather/trend.h"
 
 static void write_form(struct page *page, const struct subject *subject)
 {
@@ -49,6 +50,20 @@ static void write_facts(struct page *page, const struct answer_table *table, con
     html(page, "</dl>");
 }
 
+/* Real records often have too many gaps for the usual rule. Bending it is the reader's choice. */
+static void offer_looser_fit(struct page *page, const struct answer_table *table, const char *name)
+{
+    double years = answer_number(table, 0, "years");
+    double span = answer_number(table, 0, "last") - answer_number(table, 0, "first") + 1;
+    if (!isnan(answer_number(table, 0, "p_value")) || years < WX_TREND_MIN_YEARS || years == span)
+        return;
+    html(page,
+         "<p><a class=\"button\" href=\"/trend?station={url}&amp;vars={url}&amp;from={url}"
+         "&amp;to={url}&amp;min-coverage={int}\">Fit a line despite the gaps</a></p>",
+         page->station.id, name, args_text(&page->args, "from"), args_text(&page->args, "to"),
+         (int)(100 * years / span));
+}
+
 static void prepare_anomalies(struct ask *ask, const void *variable)
 {
     ask_set(ask, "vars", variable);
@@ -66,7 +81,7 @@ static void write_anomalies(struct page *page, const struct wx_variable *variabl
          subject_rule(ask, "period"));
     answer_show_chart(ask, variable->aggregate == WX_TOTAL ? "wet-anomalies" : "anomalies",
                       "Each year's difference from the normal");
-    answer_show_notes(ask);
+    subject_show_base_notes(ask);
     html(page, "<details><summary>Each year</summary>");
     answer_show(page, ask->tables, "time,value,normal,anomaly");
     html(page, "</details>");
@@ -95,6 +110,7 @@ static int write_page(struct page *page, struct error *err)
          subject.variable->title);
     answer_show_chart(ask, "trend", "Yearly values, and the lines fitted to them");
     answer_show_notes(ask);
+    offer_looser_fit(page, ask->tables, subject.variable->name);
     html(page, "<details><summary>Tests for a trend and for a break</summary>");
     answer_show(page, answer_table(ask, "tests"), NULL);
     html(page, "</details>");
