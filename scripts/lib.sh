@@ -116,3 +116,11 @@ peers_env() {
 run_pytest() {
     /usr/bin/python3 -m pytest -c "$SOURCE/pyproject.toml" "$@"
 }
+
+# Lets node's `require` find Playwright, and sets CHROMIUM to a browser for it.
+use_browser() {
+    [[ -n ${CHROMIUM-} ]] || have chromium || install_packages chromium
+    CHROMIUM=${CHROMIUM:-$(command -v chromium)}
+    NODE_PATH=$(npm_folder playwright-core@1)/node_modules
+    export CHROMIUM NODE_PATH
+}
