@@ -17,6 +17,7 @@ static const char *const family_tuning[] = {
     "CONFIGURATION",
     "DATA_BLOCK_ENCODING",
     "EVICT_BLOCKS_ON_CLOSE",
+    "INDEX_BLOCK_ENCODING",
     "IN_MEMORY",
     "IN_MEMORY_COMPACTION",
     "IS_MOB",
@@ -102,6 +103,37 @@ static int set_count(uint32_t *count, int least, const char *attribute, struct s
     return 0;
 }
 
+/* Zero for no unit of time. */
+static int64_t seconds_in(struct slice unit)
+{
+    unit.size -= unit.size > 1 && (unit.data[unit.size - 1] | 0x20) == 's';
+    return is_word(unit, "DAY")      ? 86400
+           : is_word(unit, "HOUR")   ? 3600
+           : is_word(unit, "MINUTE") ? 60
+                                     : !unit.size || is_word(unit, "SECOND");
+}
+
+/* "60", "1 DAY 2 HOURS", "FOREVER", or as HBase describes it: "60 SECONDS (1 MINUTE)". */
+static int set_ttl(struct store_family *family, struct slice value, struct error *err)
+{
+    int64_t ttl_s = is_word(value, "FOREVER") ? STORE_TTL_FOREVER : 0;
+    struct slice rest = ttl_s ? SLICE("") : slice_trim(slice_cut(&value, '('));
+    bool valid = true;
+    while (valid && rest.size) {
+        int64_t count = 0;
+        valid = integer_parse(slice_cut(&rest, ' '), &count) && count >= 0 && count <= INT32_MAX;
+        int64_t unit_s = seconds_in(slice_cut(&rest, ' '));
+        ttl_s += valid ? count * unit_s : 0;
+        valid = valid && unit_s && ttl_s <= STORE_TTL_FOREVER;
+    }
+    if (!valid || !ttl_s)
+        return error_set(err, ERR_USAGE,
+                         "TTL must be from 1 to %d seconds, a time such as '30 DAYS', or 'FOREVER'",
+                         STORE_TTL_FOREVER);
+    family->ttl_s = ttl_s == STORE_TTL_FOREVER ? 0 : (uint32_t)ttl_s;
+    return 0;
+}
+
 static int ignore_tuning(const char *const *tuning, const char *attribute, struct error *err)
 {
     for (; *tuning; tuning++)
@@ -117,13 +149,8 @@ int store_family_set(struct store_family *family, const char *attribute, struct 
         return set_count(&family->versions, 1, attribute, value, err);
     if (!strcmp(attribute, "MIN_VERSIONS"))
         return set_count(&family->min_versions, 0, attribute, value, err);
-    if (!strcmp(attribute, "TTL")) {
-        uint32_t ttl_s = STORE_TTL_FOREVER;
-        if (!is_word(value, "FOREVER"))
-            TRY(set_count(&ttl_s, 1, attribute, value, err));
-        family->ttl_s = ttl_s == STORE_TTL_FOREVER ? 0 : ttl_s;
-        return 0;
-    }
+    if (!strcmp(attribute, "TTL"))
+        return set_ttl(family, value, err);
     if (!strcmp(attribute, "KEEP_DELETED_CELLS"))
         return is_word(value, "false")
                    ? 0

@@ -218,6 +218,18 @@ def test_nothing_changes_without_allow_writes(isobar):
         assert cells(server.rest("GET", open_scanner(server))) == ["r f:x v"]
 
 
+def test_weather_tables_refuse_changes_even_then(isobar, tmp_path):
+    (tmp_path / "one.csv").write_text("station,date,max_temp\n1,2000-01-01,31.9\n")
+    isobar("load", "one.csv")
+    change = SCHEMA | cell_set(("1#2000-01-01", "measurements:max_temp", "0"))
+    with gateways(isobar, "--allow-writes") as server:
+        for method in ["PUT", "POST", "DELETE"]:
+            for path in ["/daily/schema", "/daily/1%232000-01-01"]:
+                reply = server.rest(method, path, change)
+                assert (reply.status, b"reject" in reply.data) == (403, True)
+        assert cells(server.rest("GET", "/daily/*")) == ["1#2000-01-01 measurements:max_temp 31.9"]
+
+
 def test_a_web_page_cannot_write(server):
     body = json.dumps(cell_set(("b", "g:y", "forged")))
     for headers, status in [

@@ -84,6 +84,7 @@ REFUSALS = {
     "create 'u', {NAME => 'f', VERSION => 3}": "Unknown attribute VERSION",
     "create 'u', {NAME => 'f', KEEP_DELETED_CELLS => true}": "not supported",
     "alter 't', {NAME => 'g'}, {NAME => 'f', VERSIONS => 0}": "VERSIONS must be",
+    "alter 't', {NAME => 'f', TTL => '1 YEAR'}": "TTL must be",
     "drop 't'": "ERROR: Table t is enabled. Disable it first.",
     "scan 't', {STARTRO => 'a'}": "Unknown option STARTRO",
     "scan 't', " + "[" * 65: "nested past the limit of 64",
@@ -169,7 +170,12 @@ def test_weather_tables_are_readable_and_read_only(isobar, real_data):
         re.MULTILINE,
     )
     assert output.count(" column=") == len(isobar.rows("scan", "83936#1961-01"))
-    for command in ["put 'daily', 'r', 'measurements:x', 1", "truncate 'daily'", "disable 'daily'"]:
+    for command in [
+        "put 'daily', 'r', 'measurements:x', 1",
+        "truncate 'daily'",
+        "disable 'daily'",
+        "alter 'daily', READONLY => false",
+    ]:
         assert "reject" in isobar.fails("shell", stdin=command)
 
 
@@ -215,7 +221,7 @@ class Terminal:
 def test_a_terminal_completes_remembers_and_outlives_errors(isobar):
     shell(isobar, "create 'readings', 'f'\nput 'readings', 'r', 'f:q', 'v', 1")
     terminal = Terminal(isobar)
-    terminal.type("scan 'nothing'\n", "Unknown table nothing!.*isobar> ")
+    terminal.type("scan 'nothing'; truncate 'readings'\n", "Unknown table nothing!.*isobar> ")
     terminal.type("drop 'unfinished\n", r"\.\.\.> ")
     terminal.type("x", "x")
     terminal.type("\x03", "isobar> ")

@@ -100,6 +100,12 @@ def test_open_scanners_are_limited(server):
     assert b"limit" not in exchange(server, close + call(b"scannerOpen", TABLE))
 
 
+def test_scanners_with_large_filters_are_limited_sooner(server):
+    scan = field(6, 11, string(b"PrefixFilter('" + b"k" * (3 << 20) + b"')")) + b"\0"
+    replies = exchange(server, call(b"scannerOpenWithScan", TABLE, field(2, 12, scan)) * 3)
+    assert [b"8 MiB" in reply for reply in replies.split(REPLY)[1:]] == [False, False, True]
+
+
 def test_idle_and_stalled_connections_delay_nobody_nor_the_shutdown(warehouse):
     with gateways(warehouse) as server:
         idle, stalled = connect(server), connect(server)

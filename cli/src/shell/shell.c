@@ -73,8 +73,10 @@ static void run_interactively(struct shell *shell, struct error *err)
     struct syntax syntax = { .next_line = terminal_next_line };
     while (!shell->done) {
         int rc = step(shell, &syntax, err);
-        if (rc < 0)
+        if (rc < 0) {
             report(shell, rc, err);
+            syntax.rest.size = 0; /* a failure ends its line */
+        }
     }
     terminal_close();
 }

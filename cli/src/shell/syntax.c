@@ -333,8 +333,6 @@ int syntax_read(struct syntax *syntax, struct arena *arena, struct statement *ou
 {
     struct parser parser = { .in = syntax, .arena = arena, .err = err };
     int rc = read_statement(&parser, out);
-    if (rc < 0)
-        syntax->rest.size = 0;
     buf_release(&parser.string);
     return rc;
 }

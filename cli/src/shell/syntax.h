@@ -39,8 +39,8 @@ struct syntax {
     long statement_line; /* where the last statement began */
 };
 
-/* Reads one statement into `arena`. Returns 1, 0 at the end of the input, or an error, after which
- * it goes on from the next line. */
+/* Reads one statement into `arena`. Returns 1, 0 at the end of the input, or an error. To go on
+ * after that, empty `rest`. */
 int syntax_read(struct syntax *syntax, struct arena *arena, struct statement *out,
                 struct error *err);
 

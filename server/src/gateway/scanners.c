@@ -56,6 +56,7 @@ void scanner_consume(struct scanner *scanner, size_t count)
 struct slot {
     int id;
     struct scanner *scanner; /* NULL if the slot is free */
+    size_t request_bytes;
     double used_s;
     bool lent, removed;
 };
@@ -66,7 +67,7 @@ struct scanners {
     pthread_t sweeper;
     bool stopping;
     double timeout_s;
-    size_t turn;
+    size_t last_place;
     struct slot slots[SCANNERS_MAX];
 };
 
@@ -121,24 +122,42 @@ void scanners_stop(struct scanners *scanners)
     free(scanners);
 }
 
-int scanners_add(struct scanners *scanners, struct scanner *scanner, struct error *err)
+/* Returns the place of a free slot, or an error. */
+static int find_room(struct scanners *scanners, size_t request_bytes, struct error *err)
 {
-    int tag = 1 + (int)arc4random_uniform(INT32_MAX / SCANNERS_MAX);
-    int id = 0;
+    int place = -1;
+    for (size_t i = SCANNERS_MAX; i > 0; i--) {
+        size_t at = (scanners->last_place + i) % SCANNERS_MAX;
+        if (scanners->slots[at].scanner)
+            request_bytes += scanners->slots[at].request_bytes;
+        else
+            place = (int)at;
+    }
+    if (request_bytes > SCANNERS_MAX_REQUEST_BYTES)
+        return error_set(err, ERR_LIMIT,
+                         "The open scanners' filters and columns are past the limit of %d MiB",
+                         SCANNERS_MAX_REQUEST_BYTES >> 20);
+    if (place < 0)
+        return error_set(err, ERR_LIMIT, "The limit of %d open scanners is reached; close some",
+                         SCANNERS_MAX);
+    return place;
+}
+
+int scanners_add(struct scanners *scanners, struct scanner *scanner, size_t request_bytes,
+                 struct error *err)
+{
+    int id = SCANNERS_MAX * (1 + (int)arc4random_uniform(INT32_MAX / SCANNERS_MAX));
     pthread_mutex_lock(&scanners->lock);
-    for (size_t tries = 0; !id && tries < SCANNERS_MAX; tries++) {
-        size_t place = scanners->turn++ % SCANNERS_MAX;
-        if (!scanners->slots[place].scanner) {
-            id = tag * SCANNERS_MAX + (int)place;
-            scanners->slots[place] = (struct slot){ id, scanner, .used_s = clock_monotonic_s() };
-        }
+    int place = find_room(scanners, request_bytes, err);
+    if (place >= 0) {
+        scanners->last_place = (size_t)place;
+        scanners->slots[place] =
+            (struct slot){ id + place, scanner, request_bytes, .used_s = clock_monotonic_s() };
     }
     pthread_mutex_unlock(&scanners->lock);
-    if (id)
-        return id;
-    scanner_close(scanner);
-    return error_set(err, ERR_LIMIT, "The limit of %d open scanners is reached; close some",
-                     SCANNERS_MAX);
+    if (place < 0)
+        scanner_close(scanner);
+    return place < 0 ? place : id + place;
 }
 
 static struct slot *slot_of(struct scanners *scanners, int64_t id)

@@ -4,7 +4,8 @@
 
 #include "store/store.h"
 
-enum { SCANNERS_MAX = 1024 };
+/* A scanner keeps its filter and columns, so the requests that opened them have a limit too. */
+enum { SCANNERS_MAX = 1024, SCANNERS_MAX_REQUEST_BYTES = 8 << 20 };
 
 struct scanner {
     struct store_view *view;
@@ -33,7 +34,8 @@ int scanners_start(double timeout_s, struct scanners **out, struct error *err);
 void scanners_stop(struct scanners *scanners); /* accepts NULL */
 
 /* Takes over `scanner`, even if it fails with ERR_LIMIT. Returns its number, which is positive. */
-int scanners_add(struct scanners *scanners, struct scanner *scanner, struct error *err);
+int scanners_add(struct scanners *scanners, struct scanner *scanner, size_t request_bytes,
+                 struct error *err);
 
 /* Lends a scanner to one request. Fails with ERR_NOT_FOUND if the number is unknown,
  * SCANNER_EXPIRED if it has expired, and ERR_EXISTS if another request has it. */

@@ -56,7 +56,7 @@ int rest_open_scanner(struct rest_call *call, struct error *err)
     struct scanner *scanner;
     TRY(scanner_open(call->gateway->store, call->table, spec.range, &spec.read, &scanner, err));
     scanner->cells_a_reply = spec.batch ? spec.batch : INT64_MAX;
-    int id = scanners_add(call->gateway->scanners, scanner, err);
+    int id = scanners_add(call->gateway->scanners, scanner, call->http->body.size, err);
     call->http->status = id < 0 ? 503 : 201;
     TRY(id);
 

@@ -69,6 +69,7 @@ static uint8_t exception_id(const struct thrift_method *method, int rc)
 void thrift_answer(struct thrift_call *call, const struct thrift_message *request)
 {
     struct error err;
+    call->request_bytes = request->size;
     call->method = find_method(request->name);
     struct thrift_struct arguments = request->body;
     arguments.fields[0] = (struct thrift_value){ 0 }; /* the id of what a method does not take */

@@ -12,6 +12,7 @@ struct thrift_call {
     struct arena *arena; /* lasts for one call */
     struct buf *reply;
 
+    size_t request_bytes;
     const struct thrift_method *method;
     const struct thrift_value *arguments; /* by id */
     const char *table;                    /* argument 1, if that is a string */

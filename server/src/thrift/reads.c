@@ -77,7 +77,7 @@ static int start_scanner(struct thrift_call *call, struct store_range range,
     struct scanner *scanner;
     TRY(scanner_open(call->gateway->store, call->table, range, read, &scanner, err));
     scanner->sorts_columns = sorts_columns;
-    int id = scanners_add(call->gateway->scanners, scanner, err);
+    int id = scanners_add(call->gateway->scanners, scanner, call->request_bytes, err);
     TRY(id);
     thrift_integer_field(call->reply, THRIFT_I32, 0, id);
     return 0;
