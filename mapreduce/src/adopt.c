@@ -120,9 +120,9 @@ static int choose_and_adopt(struct search *search, struct error *err)
     struct reader ranks = reader_of(buf_slice(&all));
     for (int rank = 0; rank < runtime->world->size; rank++) {
         struct reader logs = reader_of(read_string(&ranks));
+        size_t own_count = rank == runtime->world->rank ? search->count : 0;
         for (size_t i = 0; logs.rest.size; i++)
-            if (claim_splits(runtime, read_string(&logs)) && rank == runtime->world->rank &&
-                rc >= 0)
+            if (claim_splits(runtime, read_string(&logs)) && i < own_count && rc >= 0)
                 rc = adopt(runtime, &search->candidates[i], err);
     }
     buf_release(&offers);

@@ -90,7 +90,7 @@ static void combine_now(struct mr_task *task, struct slice key, uint64_t hash, s
     const struct mr_job *job = task->runtime->job;
     struct buffer *buffer = &task->runtime->runs.buffer;
     struct key_slot *slot = find_key(task, key, hash);
-    if (slot->end) {
+    if (slot->end && job->combine) {
         struct slice earlier = record_value(buffer->base + slot->end - 1);
         if (job->combine(job->state, (char *)earlier.data, earlier.size, value)) {
             task->emitted++;

@@ -64,6 +64,8 @@ static void append_input(struct mr_plan *plan, const struct input *input)
 int mr_plan_add(struct mr_plan *plan, const struct mr_input *input, struct error *err)
 {
     const char *name = input->name ? input->name : input->path ? input->path : "input";
+    if (!input->path && input->kind != MR_INPUT_CUSTOM)
+        return error_set(err, ERR_USAGE, "%s has no path", name);
     if (!plan->dfs && (input->archive_as || input->kind == MR_INPUT_DFS))
         return error_set(err, ERR_USAGE, "%s: the job was given no hdfs-lite", name);
 

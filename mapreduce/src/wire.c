@@ -1,6 +1,7 @@
 /* A message travels as its bytes followed by its number. MPI's own failures are fatal. */
 #include "wire.h"
 
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): requests end in MPI_Test, unknown to it */
 #include <limits.h>
 #include <mpi.h>
 #include <stdio.h>
@@ -113,3 +114,4 @@ bool mr_wire_is_busy(const struct wire *wire, int ignored_tag)
             return true;
     return false;
 }
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */

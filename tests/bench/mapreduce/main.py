@@ -8,8 +8,9 @@ import tempfile
 from pathlib import Path
 
 from bench import Bench, check, megabytes, print_header, print_row
-from harness import BUILD, PROGRAM, Argument
 from measure import Cost, measure, typical
+
+from harness import BUILD, PROGRAM, Argument
 
 TOOLS = BUILD / "tests" / "bin"
 MPIRUN = ("mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "pml", "ob1", "-np", 2)
