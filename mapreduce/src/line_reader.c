@@ -143,6 +143,7 @@ static int open_input(struct line_reader *reader, const struct input *input, str
         reader->fd = open(input->source.data, O_RDONLY | O_CLOEXEC);
         if (reader->fd < 0)
             return error_from_errno(err, "%s", input->name);
+        posix_fadvise(reader->fd, 0, 0, POSIX_FADV_SEQUENTIAL);
     }
     reader->input = input;
     reader->position = 0;

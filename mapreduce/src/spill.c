@@ -5,7 +5,9 @@
  * A spill is never synced. One that a later run wants to reuse is verified first. */
 #include "spill.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 #include <zstd.h>
 
 #include "base/checksum.h"
@@ -14,7 +16,7 @@
 
 #define HEADER SLICE("ISOBRRUN\1\0\0\0")
 
-enum { BLOCK_HEADER_BYTES = 16, MAX_INDEX_BYTES = 1 << 30 };
+enum { BLOCK_HEADER_BYTES = 16, MAX_INDEX_BYTES = 1 << 30, READ_AHEAD_BYTES = 2 << 20 };
 
 /* Packing is slower than a scratch disk's cache, so it must halve a block to be worth it. After
  * one that it did not, it is not tried on the next several. */
@@ -205,10 +207,27 @@ void mr_spill_close(struct spill *spill)
     free(spill);
 }
 
+/* The kernel reads ahead only for a descriptor that stays open, so it is told instead: whenever a
+ * read enters a new stretch of the file, to fetch the two after it. */
+static void read_ahead(const char *path, uint64_t offset, uint64_t end)
+{
+    if (offset / READ_AHEAD_BYTES == end / READ_AHEAD_BYTES)
+        return;
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return;
+    /* One request is cut down to what the device takes at once. */
+    enum { REQUEST_BYTES = 128 << 10 };
+    for (uint64_t at = end; at < end + 2 * (uint64_t)READ_AHEAD_BYTES; at += REQUEST_BYTES)
+        posix_fadvise(fd, (off_t)at, REQUEST_BYTES, POSIX_FADV_WILLNEED);
+    close(fd);
+}
+
 int mr_spill_read(const struct spill *spill, size_t first, size_t end, struct buf *out,
                   struct error *err)
 {
     uint64_t offset = spill->blocks[first].offset;
+    read_ahead(spill->path, offset, spill->blocks[end - 1].end);
     return read_range(spill->path, offset, spill->blocks[end - 1].end - offset, out, err);
 }
 
