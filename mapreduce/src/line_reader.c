@@ -172,6 +172,7 @@ int mr_line_reader_seek(struct line_reader *reader, const struct split *split, s
     const struct input *input = &reader->plan->inputs[split->input];
     if (input != reader->input)
         TRY(open_input(reader, input, err));
+    reader->begin = split->begin;
     reader->end = split->end;
     reader->finished = false;
     return split->begin == reader->position ? 0 : look_back(reader, split->begin, err);
@@ -223,6 +224,9 @@ int mr_line_reader_next(struct line_reader *reader, struct mr_block *block, stru
         if (block->lines.size)
             return 1;
     }
+    if (reader->read_once && reader->input->kind == MR_INPUT_FILE)
+        posix_fadvise(reader->fd, (off_t)reader->begin, (off_t)(reader->end - reader->begin),
+                      POSIX_FADV_DONTNEED);
     return check_unchanged(reader, err);
 }
 

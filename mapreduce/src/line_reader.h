@@ -5,10 +5,11 @@
 #include "dfs/read.h"
 #include "plan.h"
 
-/* Set the first two members and zero the rest. */
+/* Set the first three members and zero the rest. */
 struct line_reader {
     const struct mr_plan *plan;
     bool cr_ends_lines;
+    bool read_once; /* drop local files from the page cache behind it */
 
     struct dfs_writer *archive; /* opened at first need */
     struct dfs_reader *dfs_reader;
@@ -16,7 +17,7 @@ struct line_reader {
     int fd;            /* of `input`, if it is a local file */
     char *memory;      /* padding | room for a line begun earlier | one block | padding */
     uint64_t position; /* in the input, of the next byte to read */
-    uint64_t end;
+    uint64_t begin, end;
     struct slice carried; /* the unfinished line just before `position` */
     bool finished;
 };

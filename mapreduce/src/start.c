@@ -15,6 +15,11 @@ static const int64_t ABANDONED_AFTER_MS = INT64_C(7) * 24 * 3600 * 1000;
 /* The combiner's table holds 32-bit offsets. */
 static const uint64_t MAX_COMBINING_BYTES = UINT64_C(3) << 30;
 
+static uint64_t physical_bytes(void)
+{
+    return (uint64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+}
+
 static int complete_options(struct runtime *runtime, struct error *err)
 {
     struct mr_options *options = &runtime->options;
@@ -24,8 +29,7 @@ static int complete_options(struct runtime *runtime, struct error *err)
         options->checkpoint_s = DEFAULT_CHECKPOINT_S;
     if (!options->memory_bytes)
         options->memory_bytes = MR_DEFAULT_MEMORY_BYTES;
-    uint64_t physical_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    options->memory_bytes = MIN(options->memory_bytes, physical_bytes / 2);
+    options->memory_bytes = MIN(options->memory_bytes, physical_bytes() / 2);
     if (runtime->job->combine)
         options->memory_bytes = MIN(options->memory_bytes, MAX_COMBINING_BYTES);
 
@@ -128,6 +132,9 @@ int mr_plan_phase(struct runtime *runtime, struct error *err)
     TRY(mr_runtime_end_phase(runtime, share_plan(runtime, err), err));
 
     mr_plan_cut_splits(&runtime->plan, runtime->job);
+    /* So much input would push the spills, which are read again, out of the page cache. */
+    runtime->reader.read_once =
+        runtime->plan.total_bytes / runtime->world->network.node_count > physical_bytes() / 8;
     runtime->hash_partitions = count_hash_partitions(runtime);
     mr_buffer_init(&runtime->runs.buffer, runtime->options.memory_bytes);
     return 0;
