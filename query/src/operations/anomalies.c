@@ -90,9 +90,8 @@ const struct query_operation query_operation_anomalies = {
     .summary = "Months or years against their normals",
     .description = "An anomaly is a value less the normal of its calendar month, or of the year. "
                    "A total is also given as a percentage of its normal.",
-    .examples =
-        "isobar anomalies 83936 --vars precipitation --from 2010\n"
-        "isobar anomalies 83936 --vars max_temp --by year --period 1961-1990 --output chart",
+    .examples = "isobar anomalies 83936 --vars precipitation --from 2010\n"
+                "isobar anomalies 83936 --vars max_temp --by year --min-years 10 --output chart",
     .params = params,
     .has_series = true,
     .run = run,
