@@ -13,7 +13,7 @@ static const struct store_family all_three[] = {
 };
 
 static const char how_to_correct[] =
-    "it is derived from the loaded files. To correct a value, load a plain CSV that gives the "
+    "It is derived from the loaded files. To correct a value, load a plain CSV that gives the "
     "right one, or the word 'reject' in its place";
 
 #define DERIVED(name, families)                                                               \
