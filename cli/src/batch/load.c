@@ -31,7 +31,7 @@ static uint64_t work_bytes(const struct cli_call *call)
 {
     struct load_request request = request_of(call);
     if (request.action == LOAD_FILES)
-        return batch_input_bytes(call, request.arguments);
+        return load_work_bytes(call->root, batch_input_bytes(call, request.arguments));
     return batch_input_bytes(call, (const char *const[]){ "dfs:" LOAD_ARCHIVE_FOLDER, NULL });
 }
 

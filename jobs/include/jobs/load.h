@@ -29,4 +29,7 @@ struct load_request {
 int job_load(const struct job_context *context, const struct load_request *request,
              struct buf *summary, struct error *err);
 
+/* Roughly how much work it is to load this much into the warehouse, as bytes of a first load. */
+uint64_t load_work_bytes(const char *root, uint64_t input_bytes);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "query/schema.h"
 
 static void release_coordinator(struct load *load)
@@ -29,12 +30,11 @@ int job_load(const struct job_context *context, const struct load_request *reque
     struct load load = { .context = context,
                          .request = request,
                          .store = schema_store_open(context->root, NULL) };
-    const struct mr_job job = {
+    load.job = (struct mr_job){
         .name = names[request->action],
         .state = &load,
         .cr_ends_lines = true,
-        /* Each partition writes and syncs a file for every family. */
-        .min_partition_bytes = 12 << 20,
+        .min_partition_bytes = MIN_PARTITION_BYTES,
         .plan = load_plan,
         .setup = load_setup,
         .map = load_map,
@@ -45,7 +45,7 @@ int job_load(const struct job_context *context, const struct load_request *reque
     };
 
     struct mr_summary run;
-    int rc = mr_run(context->world, &job, &context->options, &run, err);
+    int rc = mr_run(context->world, &load.job, &context->options, &run, err);
     if (rc == 0 && mr_world_rank(context->world) == 0)
         load_summarise(&load, &run, summary);
     else
@@ -59,4 +59,24 @@ int job_load(const struct job_context *context, const struct load_request *reque
     store_close(load.store);
     arena_release(&load.arena);
     return rc;
+}
+
+uint64_t load_work_bytes(const char *root, uint64_t input_bytes)
+{
+    /* A short line may make its whole station be read back, which costs about as much as parsing
+     * three times its stored size. */
+    enum { MOST_PER_INPUT_BYTE = 4000, PER_STORED_BYTE = 3 };
+    struct store *store = schema_store_open(root, NULL);
+    struct store_view *view = NULL;
+    const struct store_region *regions;
+    struct error ignored;
+    uint64_t stored = 0;
+    if (store_view_open(store, &view, &ignored) == 0)
+        for (int i = store_list_regions(view, schema_tables[SCHEMA_OBSERVATIONS].name, &regions,
+                                        &ignored);
+             i > 0; i--)
+            stored += regions[i - 1].size_bytes;
+    store_view_close(view);
+    store_close(store);
+    return input_bytes + MIN(stored * PER_STORED_BYTE, input_bytes * MOST_PER_INPUT_BYTE);
 }

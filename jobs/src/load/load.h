@@ -20,6 +20,9 @@
 /* The warehouse's own thresholds, if it has any. */
 #define LOAD_THRESHOLDS_FILE "qc.ini"
 
+/* Each partition writes and syncs a file for every family, so it should be worth that. */
+enum { MIN_PARTITION_BYTES = 12 << 20 };
+
 /* A line that was set aside, or that had an unreadable cell. */
 struct problem {
     uint64_t line; /* from 1 */
@@ -65,6 +68,7 @@ struct coordinator {
 struct load {
     const struct job_context *context;
     const struct load_request *request;
+    struct mr_job job;
     struct store *store;
     struct arena arena;
     struct coordinator rank0;

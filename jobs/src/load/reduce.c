@@ -28,7 +28,7 @@ struct reducer {
     struct table_writer writer;
     struct arena arena; /* of one station */
     struct stored_station stored;
-    struct wx_findings findings;
+    struct wx_findings stored_findings, findings;
     struct tally tally;
 };
 
@@ -49,7 +49,7 @@ void load_reducer_free(struct reducer *reducer)
     wx_assembler_free(reducer->assembler);
     arena_release(&reducer->arena);
     buf_release(&reducer->writer.flags);
-    wx_findings_release(&reducer->stored.findings);
+    wx_findings_release(&reducer->stored_findings);
     wx_findings_release(&reducer->findings);
     free(reducer);
 }
@@ -67,10 +67,9 @@ static int assemble(struct reducer *reducer, struct mr_task *task, struct slice 
         if (load->is_skipped[source])
             continue;
         if (!is_started && reducer->view)
-            TRY(stored_station_read(reducer->view, id, &reducer->arena, &reducer->stored, err));
+            TRY(stored_station_find(reducer->view, id, &reducer->arena, &reducer->stored, err));
         if (!is_started)
-            wx_assembler_start(reducer->assembler, id, &reducer->stored.record.facts,
-                               &reducer->arena);
+            wx_assembler_start(reducer->assembler, id, &reducer->stored.facts, &reducer->arena);
         is_started = true;
         if (wx_assembler_add(reducer->assembler, run, err) < 0)
             return error_prefix(err, ERR_INPUT, "%s: station %.*s", load->names[source],
@@ -109,16 +108,17 @@ static int write_station(struct reducer *reducer, struct slice id, const struct 
 static int update_station(struct reducer *reducer, struct slice id, struct wx_record *record,
                           struct error *err)
 {
-    const struct stored_station *stored = &reducer->stored;
     const struct wx_record later = *record;
+    TRY(stored_station_read(reducer->view, id, &reducer->stored, later.row_count, &reducer->arena,
+                            record, &reducer->stored_findings, err));
+    enum wx_day_rule old_rule = record->day_rule;
     struct changes changes;
     uint32_t *moved_to;
-    wx_record_merge(&stored->record, &later, &reducer->arena, record, &changes.rows, &moved_to,
+    wx_record_merge(record, &later, &reducer->arena, &changes.rows, &moved_to,
                     &reducer->tally.merged);
     wx_qc_run(record, &reducer->load->thresholds, &reducer->arena, &reducer->findings);
-    changes_compare_findings(&changes, &stored->findings, moved_to, &reducer->findings);
-    changes_find_months(&changes, record, record->day_rule != stored->record.day_rule,
-                        &reducer->arena);
+    changes_compare_findings(&changes, &reducer->stored_findings, moved_to, &reducer->findings);
+    changes_find_months(&changes, record, record->day_rule != old_rule, &reducer->arena);
     return changes.first_year <= changes.last_year
                ? write_station(reducer, id, record, &changes, err)
                : 0;
@@ -133,14 +133,14 @@ static int reduce_station(struct reducer *reducer, struct mr_task *task, struct 
     if (rc <= 0)
         return rc;
 
-    if (reducer->stored.record.row_count) {
+    if (reducer->stored.row_count) {
         TRY(update_station(reducer, id, &record, err));
     } else if (record.row_count) {
         wx_qc_run(&record, &reducer->load->thresholds, &reducer->arena, &reducer->findings);
         TRY(write_station(reducer, id, &record, NULL, err));
     }
     reducer->tally.stations++;
-    reducer->tally.rows_stored += (int64_t)(record.row_count - reducer->stored.record.row_count);
+    reducer->tally.rows_stored += (int64_t)(record.row_count - reducer->stored.row_count);
     station_row_write(mr_task_report(task), id, &record);
     return 0;
 }

@@ -114,6 +114,19 @@ static int judge_sources(struct load *load, const struct mr_mapped *mapped,
     return good || !rank0->source_count ? 0 : error_set(err, ERR_INPUT, "no file could be loaded");
 }
 
+/* The work of a small addition lies in the stations that it touches, not in its own bytes. */
+static void share_out_small_addition(struct load *load)
+{
+    uint32_t ranks = (uint32_t)mr_world_size(load->context->world);
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < load->rank0.source_count; i++)
+        bytes += load->rank0.sources[i].entry.size_bytes;
+    if (!load->from_scratch && bytes < 2 * (uint64_t)MIN_PARTITION_BYTES * ranks) {
+        load->job.partitions = ranks;
+        load->job.min_partition_bytes = 1;
+    }
+}
+
 static void keep_node(void *node)
 {
     (void)node;
@@ -132,6 +145,7 @@ int load_review(void *state, const struct mr_mapped *mapped, struct buf *verdict
     tdestroy(admission.by_content, keep_node);
     TRY(rc);
 
+    share_out_small_addition(load);
     TRY(store_bulk_begin(load->store, &rank0->bulk, &rank0->ticket, err));
     buf_append(verdict, &rank0->ticket, sizeof rank0->ticket);
     for (size_t i = 0; i < rank0->source_count; i++)

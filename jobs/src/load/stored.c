@@ -8,7 +8,7 @@ struct reading {
     struct store_view *view;
     struct store_range range;
     struct arena *arena;
-    size_t expected_rows;
+    size_t expected_rows, capacity;
     struct wx_record *record;
 
     int variables[WX_VARIABLE_COUNT]; /* those that the station has, as the columns of a batch */
@@ -70,7 +70,7 @@ static struct wx_series *series_at(struct reading *reading, enum wx_span span, i
 {
     struct wx_series *series = &reading->record->series[span][variable];
     if (!series->rows)
-        *series = wx_series_new(reading->expected_rows, reading->arena);
+        *series = wx_series_new(reading->capacity, reading->arena);
     return series;
 }
 
@@ -86,18 +86,37 @@ static void append_column(struct wx_series *series, const struct store_values *c
     series->count += column->count;
 }
 
-/* The general case, in which `calms`, if there are any, become directions of 0. */
+/* Directions, with a 0 for each calm, made into one column in `room`. */
+struct wind_room {
+    uint64_t present[STORE_BATCH_ROWS / 64];
+    int64_t digits[STORE_BATCH_ROWS];
+};
+
+static struct store_values with_calms(const struct store_values *directions,
+                                      const struct store_values *calms, size_t row_count,
+                                      struct wind_room *room)
+{
+    struct store_values all = { .present = room->present, .digits = room->digits };
+    size_t next = 0;
+    for (size_t word = 0; word * 64 < row_count; word++) {
+        uint64_t blowing = directions->present[word];
+        room->present[word] = blowing | calms->present[word];
+        for (uint64_t bits = room->present[word]; bits; bits &= bits - 1)
+            room->digits[all.count++] = blowing & bits & -bits ? directions->digits[next++] : 0;
+    }
+    return all;
+}
+
+/* Where readings and whole days are mixed. */
 static void append_cells(struct reading *reading, int variable, const struct store_values *column,
-                         const struct store_values *calms, const uint32_t *rows, size_t row_count)
+                         const uint32_t *rows, size_t row_count)
 {
     const int64_t *next = column->digits;
-    for (size_t i = 0; i < row_count; i++) {
-        bool has_value = store_is_present(column, i);
-        if (has_value || (calms && store_is_present(calms, i)))
+    for (size_t i = 0; i < row_count; i++)
+        if (store_is_present(column, i))
             wx_series_append(
                 series_at(reading, wx_stamp_span(reading->record->stamps[rows[i]]), variable),
-                rows[i], has_value ? *next++ : 0);
-    }
+                rows[i], *next++);
 }
 
 static int read_values(struct reading *reading, const struct store_batch *batch, struct error *err)
@@ -113,16 +132,18 @@ static int read_values(struct reading *reading, const struct store_batch *batch,
     }
 
     for (size_t c = 0; c < reading->variable_count; c++) {
-        const struct store_values *column = &batch->columns[c];
+        struct store_values column = batch->columns[c];
+        struct wind_room room;
         int variable = reading->variables[c];
-        const struct store_values *calms =
-            variable == WX_WIND_DIRECTION && column[1].count ? &column[1] : NULL;
-        if (variable == WX_WIND_CALM || (!column->count && !calms))
+        if (variable == WX_WIND_DIRECTION)
+            column =
+                with_calms(&batch->columns[c], &batch->columns[c + 1], batch->row_count, &room);
+        if (variable == WX_WIND_CALM || !column.count)
             continue;
-        if (calms || (daily && daily < batch->row_count))
-            append_cells(reading, variable, column, calms, rows, batch->row_count);
+        if (daily && daily < batch->row_count)
+            append_cells(reading, variable, &column, rows, batch->row_count);
         else
-            append_column(series_at(reading, daily ? WX_DAILY : WX_TIMED, variable), column, rows,
+            append_column(series_at(reading, daily ? WX_DAILY : WX_TIMED, variable), &column, rows,
                           batch->row_count);
     }
     return 0;
@@ -165,54 +186,56 @@ static int read_findings(struct reading *reading, struct wx_findings *findings, 
     return rc;
 }
 
-static void read_station_row(struct reading *reading, const struct store_row *row)
+int stored_station_find(struct store_view *view, struct slice id, struct arena *arena,
+                        struct stored_station *out, struct error *err)
 {
+    *out = (struct stored_station){ 0 };
+    struct store_row row;
+    int found = store_get(view, schema_tables[SCHEMA_STATIONS].name, id, NULL, &row, err);
+    if (found <= 0)
+        return found;
     for (int fact = 0; fact < WX_FACT_COUNT; fact++)
-        reading->record->facts.of[fact] =
-            arena_copy(reading->arena, schema_cell(row, wx_fact_names[fact]));
-    reading->expected_rows =
-        strtoull(arena_copy(reading->arena, schema_cell(row, "rows")).data, NULL, 10);
-
-    bool has[WX_VARIABLE_COUNT] = { 0 };
-    for (struct slice rest = schema_cell(row, "variables"); rest.size;) {
+        out->facts.of[fact] = arena_copy(arena, schema_cell(&row, wx_fact_names[fact]));
+    out->row_count = strtoull(arena_copy(arena, schema_cell(&row, "rows")).data, NULL, 10);
+    for (struct slice rest = schema_cell(&row, "variables"); rest.size;) {
         int variable = wx_variable_find(slice_cut(&rest, ','));
-        if (variable >= 0)
-            has[variable] = true;
+        out->variables |= variable < 0 ? 0 : 1U << variable;
     }
+    return 0;
+}
+
+static void choose_columns(struct reading *reading, uint32_t variables)
+{
     _Static_assert(WX_WIND_CALM == WX_WIND_DIRECTION + 1, "the calms are the next column");
-    has[WX_WIND_DIRECTION] = has[WX_WIND_CALM] = has[WX_WIND_DIRECTION] || has[WX_WIND_CALM];
-    for (int id = 0; id < WX_VARIABLE_COUNT; id++) {
+    const uint32_t wind = 1U << WX_WIND_DIRECTION | 1U << WX_WIND_CALM;
+    for (variables |= variables & wind ? wind : 0; variables; variables &= variables - 1) {
+        int id = __builtin_ctz(variables);
         reading->variables[reading->variable_count] = id;
-        reading->qualifiers[reading->variable_count] = slice_from(wx_variables[id].name);
-        reading->variable_count += has[id];
+        reading->qualifiers[reading->variable_count++] = slice_from(wx_variables[id].name);
     }
 }
 
-int stored_station_read(struct store_view *view, struct slice id, struct arena *arena,
-                        struct stored_station *out, struct error *err)
+int stored_station_read(struct store_view *view, struct slice id,
+                        const struct stored_station *station, size_t spare_rows,
+                        struct arena *arena, struct wx_record *record, struct wx_findings *findings,
+                        struct error *err)
 {
-    struct wx_record *record = &out->record;
     struct reading reading = {
         .view = view,
-        .arena = arena,
-        .record = record,
         .range.prefix = slice_from(arena_printf(arena, "%.*s#", SLICE_ARGS(id))),
+        .arena = arena,
+        .expected_rows = station->row_count,
+        .capacity = station->row_count + spare_rows,
+        .record = record,
     };
-    struct store_row row;
-    int found = store_get(view, schema_tables[SCHEMA_STATIONS].name, id, NULL, &row, err);
-    TRY(found);
-    *record = (struct wx_record){ 0 };
-    out->findings.count = 0;
-    if (found)
-        read_station_row(&reading, &row);
-    if (!reading.expected_rows)
-        return 0;
-
-    record->stamps = ARENA_ARRAY(arena, wx_stamp, reading.expected_rows);
+    choose_columns(&reading, station->variables);
+    *record = (struct wx_record){ .facts = station->facts,
+                                  .stamps = ARENA_ARRAY(arena, wx_stamp, reading.capacity) };
+    findings->count = 0;
     TRY(scan_family(&reading, SCHEMA_INFO, 0, read_stamps, err));
     TRY(scan_family(&reading, SCHEMA_MEASUREMENTS, reading.variable_count, read_values, err));
-    TRY(read_findings(&reading, &out->findings, err));
-    wx_qc_undo(record, &out->findings);
+    TRY(read_findings(&reading, findings, err));
+    wx_qc_undo(record, findings);
     record->day_rule = wx_record_day_rule(record);
     return 0;
 }

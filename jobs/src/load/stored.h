@@ -5,13 +5,22 @@
 #include "store/store.h"
 #include "weather/qc.h"
 
+/* A zeroed one is a station that is not stored. */
 struct stored_station {
-    struct wx_record record;     /* no rows if the station is new */
-    struct wx_findings findings; /* as they stand in the table; the caller releases them */
+    struct wx_facts facts;
+    size_t row_count;
+    uint32_t variables; /* a bit for each that it has */
 };
 
-/* Makes the record in `arena`, and reuses the room of `out->findings`. */
-int stored_station_read(struct store_view *view, struct slice id, struct arena *arena,
+/* Reads the row of `stations`, into `arena`. */
+int stored_station_find(struct store_view *view, struct slice id, struct arena *arena,
                         struct stored_station *out, struct error *err);
+
+/* Makes its record in `arena`, with room for `spare_rows` more, and gives its findings as they
+ * stand in the table. */
+int stored_station_read(struct store_view *view, struct slice id,
+                        const struct stored_station *station, size_t spare_rows,
+                        struct arena *arena, struct wx_record *record, struct wx_findings *findings,
+                        struct error *err);
 
 #endif

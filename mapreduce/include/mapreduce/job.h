@@ -158,6 +158,7 @@ struct mr_job {
     uint64_t block_bytes; /* default 1 MiB; rounded up to whole chunks of hdfs-lite */
     uint64_t split_bytes; /* the input of one map task; default 4 blocks */
 
+    /* Ranges are cut after `review`, which may still change the three numbers. */
     enum mr_partitioning partitioning;
     uint32_t partitions;          /* this many, or with ranges at most; zero goes by size */
     uint64_t min_partition_bytes; /* of emitted records, roughly; default 2 MiB */

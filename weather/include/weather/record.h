@@ -64,6 +64,9 @@ static inline void wx_series_append(struct wx_series *series, uint32_t row, wx_v
 /* The first index whose row is at least `row`, or the count. */
 size_t wx_series_seek(const struct wx_series *series, uint32_t row);
 
+/* The first row whose stamp is at least `stamp`, or the count. */
+uint32_t wx_record_seek(const struct wx_record *record, wx_stamp stamp);
+
 /* Gives the series a cell, for its last row or a later one; docs/rules.md says which of two cells
  * for one row stands. Returns whether it replaced a usable value by a different one. */
 bool wx_series_offer(struct wx_series *series, uint32_t row, wx_value value, enum wx_mark mark);
@@ -73,11 +76,10 @@ struct wx_merge_counts {
     uint64_t clashes;    /* values replaced by different ones */
 };
 
-/* Lays `later` over `earlier`. Sets a byte in `*touched` for each row of the result that is new,
- * or that `later` changes, and puts each earlier row's new place in `*moved_to`. The facts are
- * those of `later`, which started from the earlier ones. */
-void wx_record_merge(const struct wx_record *earlier, const struct wx_record *later,
-                     struct arena *arena, struct wx_record *out, uint8_t **touched,
-                     uint32_t **moved_to, struct wx_merge_counts *counts);
+/* Lays `later`, whose facts started from the record's, over `record`, whose arrays must have room
+ * for its rows too. Sets a byte in `*touched` for each row of the result that is new or changed,
+ * and puts each earlier row's new place in `*moved_to`. */
+void wx_record_merge(struct wx_record *record, const struct wx_record *later, struct arena *arena,
+                     uint8_t **touched, uint32_t **moved_to, struct wx_merge_counts *counts);
 
 #endif

@@ -1,93 +1,101 @@
-/* The later record is mostly far the smaller, so the earlier one is copied in stretches. */
+/* New rows mostly come at the end, so the merge is in place: what precedes the first of them stays
+ * where it is, and only the rest is lifted out and laid down again among them. */
 #include "weather/record.h"
 
 struct merge {
+    uint32_t first_row;              /* those before it stay */
     uint32_t *earlier_to, *later_to; /* each row's place in the result */
     uint8_t *touched;
     struct wx_merge_counts *counts;
+    struct arena *arena;
 };
 
-static void merge_rows(const struct wx_record *earlier, const struct wx_record *later,
-                       struct merge *merge, struct wx_record *out)
+static const void *lift(const void *items, size_t count, size_t size, struct arena *arena)
 {
-    size_t e = 0;
-    uint32_t row = 0;
+    return arena_copy(arena, slice_of(items, count * size)).data;
+}
+
+static void merge_rows(struct wx_record *record, const struct wx_record *later, struct merge *merge)
+{
+    uint32_t row = merge->first_row, *moved_to = merge->earlier_to + row;
+    const wx_stamp *old =
+        lift(record->stamps + row, record->row_count - row, sizeof *old, merge->arena);
+    const wx_stamp *old_end = old + (record->row_count - row);
     for (size_t l = 0; l <= later->row_count; l++) {
         wx_stamp next = l < later->row_count ? later->stamps[l] : UINT32_MAX;
-        for (; e < earlier->row_count && earlier->stamps[e] <= next; e++, row++) {
-            out->stamps[row] = earlier->stamps[e];
-            merge->earlier_to[e] = row;
+        for (; old < old_end && *old <= next; row++) {
+            record->stamps[row] = *old++;
+            *moved_to++ = row;
         }
         if (l == later->row_count)
             break;
-        if (row > 0 && out->stamps[row - 1] == next) {
+        if (row > 0 && record->stamps[row - 1] == next) {
             merge->counts->duplicates++;
         } else {
             merge->touched[row] = true;
-            out->stamps[row++] = next;
+            record->stamps[row++] = next;
         }
         merge->later_to[l] = row - 1;
     }
-    out->row_count = row;
+    record->row_count = row;
 }
 
-/* Appends the cells from `*next` on whose rows come no later than `last_row`. */
-static void copy_through(const struct wx_series *from, size_t *next, uint32_t last_row,
-                         const uint32_t *moved_to, struct wx_series *out)
+static void offer_later(struct wx_series *series, uint32_t row, wx_value value, enum wx_mark mark,
+                        struct merge *merge)
 {
-    size_t first = *next, end = first;
-    uint32_t *rows = out->rows + out->count;
-    for (; end < from->count && moved_to[from->rows[end]] <= last_row; end++)
-        *rows++ = moved_to[from->rows[end]];
-    if (end > first) {
-        memcpy(out->values + out->count, from->values + first, (end - first) * sizeof *out->values);
-        memcpy(out->marks + out->count, from->marks + first, end - first);
+    size_t count = series->count;
+    wx_value old_value = count ? series->values[count - 1] : 0;
+    uint8_t old_mark = count ? series->marks[count - 1] : 0;
+    merge->counts->clashes += wx_series_offer(series, row, value, mark);
+    if (series->count != count || series->values[count - 1] != old_value ||
+        series->marks[count - 1] != old_mark)
+        merge->touched[row] = true;
+}
+
+static void merge_series(struct wx_series *series, const struct wx_series *later,
+                         struct merge *merge)
+{
+    size_t first = wx_series_seek(series, merge->first_row), count = series->count - first;
+    const uint32_t *rows = lift(series->rows + first, count, sizeof *rows, merge->arena);
+    const wx_value *values = lift(series->values + first, count, sizeof *values, merge->arena);
+    const uint8_t *marks = lift(series->marks + first, count, sizeof *marks, merge->arena);
+    series->count = first;
+
+    for (size_t e = 0, l = 0; l <= later->count; l++) {
+        uint32_t row = l < later->count ? merge->later_to[later->rows[l]] : UINT32_MAX;
+        for (; e < count && merge->earlier_to[rows[e]] <= row; e++) {
+            series->marks[series->count] = marks[e];
+            wx_series_append(series, merge->earlier_to[rows[e]], values[e]);
+        }
+        if (l < later->count)
+            offer_later(series, row, later->values[l], later->marks[l], merge);
     }
-    out->count += end - first;
-    *next = end;
 }
 
-static void merge_series(const struct wx_series *earlier, const struct wx_series *later,
-                         struct merge *merge, struct wx_series *out)
+void wx_record_merge(struct wx_record *record, const struct wx_record *later, struct arena *arena,
+                     uint8_t **touched, uint32_t **moved_to, struct wx_merge_counts *counts)
 {
-    size_t next = 0;
-    for (size_t l = 0; l < later->count; l++) {
-        uint32_t row = merge->later_to[later->rows[l]];
-        copy_through(earlier, &next, row, merge->earlier_to, out);
-        size_t count = out->count;
-        wx_value value = count ? out->values[count - 1] : 0;
-        uint8_t mark = count ? out->marks[count - 1] : 0;
-        merge->counts->clashes += wx_series_offer(out, row, later->values[l], later->marks[l]);
-        if (out->count != count || out->values[count - 1] != value || out->marks[count - 1] != mark)
-            merge->touched[row] = true;
-    }
-    copy_through(earlier, &next, UINT32_MAX, merge->earlier_to, out);
-}
-
-void wx_record_merge(const struct wx_record *earlier, const struct wx_record *later,
-                     struct arena *arena, struct wx_record *out, uint8_t **touched,
-                     uint32_t **moved_to, struct wx_merge_counts *counts)
-{
-    size_t most = earlier->row_count + later->row_count;
     struct merge merge = {
-        .earlier_to = *moved_to = ARENA_ARRAY(arena, uint32_t, earlier->row_count),
+        .first_row = wx_record_seek(record, later->row_count ? later->stamps[0] : UINT32_MAX),
+        .earlier_to = *moved_to = ARENA_ARRAY(arena, uint32_t, record->row_count),
         .later_to = ARENA_ARRAY(arena, uint32_t, later->row_count),
-        .touched = *touched = arena_calloc(arena, most, 1),
+        .touched = *touched = arena_calloc(arena, record->row_count + later->row_count, 1),
         .counts = counts,
+        .arena = arena,
     };
-    *out =
-        (struct wx_record){ .facts = later->facts, .stamps = ARENA_ARRAY(arena, wx_stamp, most) };
-    merge_rows(earlier, later, &merge, out);
+    for (uint32_t row = 0; row < merge.first_row; row++)
+        merge.earlier_to[row] = row;
+    merge_rows(record, later, &merge);
 
     for (int span = 0; span < WX_SPAN_COUNT; span++) {
         for (int id = 0; id < WX_VARIABLE_COUNT; id++) {
-            const struct wx_series *old = &earlier->series[span][id],
-                                   *new = &later->series[span][id];
-            if (old->count + new->count == 0)
-                continue;
-            out->series[span][id] = wx_series_new(old->count + new->count, arena);
-            merge_series(old, new, &merge, &out->series[span][id]);
+            struct wx_series *series = &record->series[span][id];
+            if (!series->rows && later->series[span][id].count)
+                *series = wx_series_new(later->series[span][id].count, arena);
+            if (series->rows)
+                merge_series(series, &later->series[span][id], &merge);
         }
     }
-    out->day_rule = wx_record_day_rule(out);
+    record->facts = later->facts;
+    record->day_rule = wx_record_day_rule(record);
 }

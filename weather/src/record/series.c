@@ -9,17 +9,27 @@ struct wx_series wx_series_new(size_t capacity, struct arena *arena)
     };
 }
 
-size_t wx_series_seek(const struct wx_series *series, uint32_t row)
+static size_t count_below(const uint32_t *ascending, size_t count, uint32_t limit)
 {
-    size_t low = 0, high = series->count;
+    size_t low = 0, high = count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (series->rows[middle] < row)
+        if (ascending[middle] < limit)
             low = middle + 1;
         else
             high = middle;
     }
     return low;
+}
+
+size_t wx_series_seek(const struct wx_series *series, uint32_t row)
+{
+    return count_below(series->rows, series->count, row);
+}
+
+uint32_t wx_record_seek(const struct wx_record *record, wx_stamp stamp)
+{
+    return (uint32_t)count_below(record->stamps, record->row_count, stamp);
 }
 
 /* A value that is known to be wrong displaces only another such. */

@@ -7,9 +7,7 @@ enum { HOUR = 60, QUARTER = WX_MINUTES_PER_DAY / 4 };
 
 static uint32_t first_row_from(const struct wx_record *record, wx_day day)
 {
-    /* Stamps ascend as a series' rows do. */
-    struct wx_series all = { .count = record->row_count, .rows = record->stamps };
-    return (uint32_t)wx_series_seek(&all, wx_stamp_of(MAX(day, 0), 0));
+    return wx_record_seek(record, wx_stamp_of(MAX(day, 0), 0));
 }
 
 /* The commonest gap of a day or less that a timed row of the month starts or ends. */
