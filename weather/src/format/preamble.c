@@ -100,16 +100,16 @@ static void read_lines(struct slice rest, const struct format *format, char sepa
     memset(values, 0, ROLE_COUNT * sizeof *values);
     while (rest.size) {
         struct slice line = line_cut(&rest), after = rest;
+        if (read_table(line, line_cut(&after), format, separator, fields, arena, values)) {
+            rest = after;
+            continue;
+        }
         size_t key_size = 0;
         while (key_size < line.size && line.data[key_size] != ':' &&
                line.data[key_size] != separator)
             key_size++;
         int role = key_size < line.size ? role_named(format, slice_of(line.data, key_size)) : -1;
-        if (role < 0 || values[role].size)
-            continue;
-        if (read_table(line, line_cut(&after), format, separator, fields, arena, values))
-            rest = after;
-        else
+        if (role >= 0 && !values[role].size)
             values[role] = arena_copy(arena, bare(slice_skip(line, key_size + 1)));
     }
 }

@@ -2,6 +2,8 @@
  * that any format accepts is the header, and the format that knows most of its columns wins. */
 #include "format/search.h"
 
+#include <ctype.h>
+
 #include "base/memory.h"
 #include "format/preamble.h"
 
@@ -139,6 +141,23 @@ static void take_units_row(struct fields *fields, struct found_header *found)
     found->rows = rest;
 }
 
+/* Without a header to end the titles, a line that is mostly digits may be a damaged row, which
+ * must be set aside and not passed over. */
+static struct slice skip_titles(struct slice text)
+{
+    for (struct slice rest = text; rest.size; text = rest) {
+        struct slice line = line_cut(&rest);
+        size_t digits = 0, letters = 0;
+        for (size_t i = 0; i < line.size; i++) {
+            digits += isdigit((unsigned char)line.data[i]) != 0;
+            letters += isalpha((unsigned char)line.data[i]) != 0;
+        }
+        if (digits > letters)
+            break;
+    }
+    return text;
+}
+
 int header_search(const struct wx_formats *formats, const struct wx_hints *hints, struct slice text,
                   bool is_whole, struct fields *fields, struct arena *arena,
                   struct found_header *out, struct error *err)
@@ -154,8 +173,8 @@ int header_search(const struct wx_formats *formats, const struct wx_hints *hints
                              number + 1);
         if (!try_line(&search, line, out, &is_row))
             continue;
-        out->preamble = slice_of(text.data, text.size - from.size);
-        out->rows = is_row ? from : rest;
+        out->rows = is_row ? skip_titles(text) : rest;
+        out->preamble = slice_of(text.data, text.size - (is_row ? out->rows : from).size);
         if (!is_row)
             take_units_row(fields, out);
         return 0;
