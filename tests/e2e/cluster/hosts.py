@@ -114,7 +114,7 @@ class GatedJob:
             hostname >> done
         """)
         self.arguments = (
-            *("stream", folder / "in", folder / "out", "--checkpoint", 0.01),
+            *("stream", folder / "in", folder / "out", "--checkpoint", 0.0001),
             *("--mapper", f". {folder}/mapper", "--reducer", "cut -f1 | uniq -c"),
         )
 
