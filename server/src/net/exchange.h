@@ -33,7 +33,7 @@ struct http_server {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     struct exchange *connections;
-    int connection_count;
+    atomic_int connection_count;
     int threaded_count; /* requests that took a thread and are not over */
     int running_count;  /* of those, the ones whose thread still runs */
     pthread_t watchdog;
@@ -86,8 +86,8 @@ void reply_end(struct exchange *exchange);
 /* libmicrohttpd's notice that a connection has opened or closed. */
 void watch_connection(void *server, struct MHD_Connection *connection, void **exchange,
                       enum MHD_ConnectionNotificationCode event);
-/* A thread that drops clients who trickle a request, until the server is aborting. */
-void *watch_for_slow_clients(void *server);
+/* A thread that accepts clients, and drops those who trickle a request, while the server serves. */
+void *watch_clients(void *server);
 
 /* Waits on a condition of the real-time clock for at most this long. */
 void watch_wait(pthread_cond_t *condition, pthread_mutex_t *lock, int milliseconds);

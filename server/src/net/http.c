@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/cpu.h"
@@ -160,11 +161,10 @@ static struct MHD_Daemon *start_daemon(struct http_server *server)
 {
     /* clang-format off */
     return MHD_start_daemon(
-        MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
-        advance_request, server,
-        MHD_OPTION_LISTEN_SOCKET, server->listener.socket,
+        MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_NO_LISTEN_SOCKET,
+        0, NULL, NULL, advance_request, server,
         MHD_OPTION_THREAD_POOL_SIZE, (unsigned)MIN(MAX(cpu_count(), 2), MOST_EVENT_THREADS),
-        MHD_OPTION_CONNECTION_LIMIT, (unsigned)HTTP_MAX_CONNECTIONS,
+        MHD_OPTION_CONNECTION_LIMIT, 4U * HTTP_MAX_CONNECTIONS, /* watch.c stops sooner */
         MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)HTTP_MAX_HEAD_BYTES,
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)server->options.patience_s,
         MHD_OPTION_NOTIFY_CONNECTION, watch_connection, server,
@@ -186,12 +186,12 @@ int http_start(const struct http_options *options, struct http_server **out, str
     snprintf(server->url, sizeof server->url, "http://%s", listener.address);
 
     server->daemon = start_daemon(server);
-    if (server->daemon &&
-        !pthread_create(&server->watchdog, NULL, watch_for_slow_clients, server)) {
+    if (server->daemon && !pthread_create(&server->watchdog, NULL, watch_clients, server)) {
         *out = server;
         return 0;
     }
     MHD_stop_daemon(server->daemon);
+    close(server->listener.socket);
     free(server);
     return error_set(err, ERR_IO, "cannot start the threads that serve %s", listener.address);
 }
@@ -203,18 +203,19 @@ void http_stop(struct http_server *server)
     double deadline_s = clock_monotonic_s() + SHUTDOWN_GRACE_S;
     pthread_mutex_lock(&server->lock);
     server->phase = HTTP_FINISHING;
+    shutdown(server->listener.socket, SHUT_RDWR);
     while (server->threaded_count && clock_monotonic_s() < deadline_s)
         watch_wait(&server->changed, &server->lock, 100);
 
     /* The daemon may not stop with a connection suspended, as one is only while its thread runs. */
     server->phase = HTTP_ABORTING;
-    pthread_cond_broadcast(&server->changed);
     while (server->running_count)
         pthread_cond_wait(&server->changed, &server->lock);
     pthread_mutex_unlock(&server->lock);
 
     pthread_join(server->watchdog, NULL);
     MHD_stop_daemon(server->daemon);
+    close(server->listener.socket);
     free(server);
 }
 

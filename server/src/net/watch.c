@@ -1,5 +1,8 @@
-/* The list of open connections. libmicrohttpd drops a client that falls silent, but would keep for
- * ever one that sends a byte now and then. */
+/* Accepting connections, and keeping their list. libmicrohttpd could do both, but it gives a burst
+ * of clients to whichever event thread wakes first, and keeps for ever one who sends a byte now and
+ * then. */
+#include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -56,29 +59,50 @@ void watch_wait(pthread_cond_t *condition, pthread_mutex_t *lock, int millisecon
     pthread_cond_timedwait(condition, lock, &until);
 }
 
-void *watch_for_slow_clients(void *argument)
+static void drop_slow_clients(struct http_server *server)
 {
-    struct http_server *server = argument;
+    double too_early_s = clock_monotonic_s() - server->options.patience_s;
     pthread_mutex_lock(&server->lock);
-    while (server->phase != HTTP_ABORTING) {
-        double too_early_s = clock_monotonic_s() - server->options.patience_s;
-        for (struct exchange *each = server->connections; each; each = each->next) {
-            double since_s = each->waiting_since_s;
-            /* A socket stays open for as long as it is in the list. */
-            if (since_s > 0 && since_s < too_early_s)
-                shutdown(each->socket, SHUT_RDWR);
-        }
-        watch_wait(&server->changed, &server->lock, 1000);
+    for (struct exchange *each = server->connections; each; each = each->next) {
+        double since_s = each->waiting_since_s;
+        /* A socket stays open for as long as it is in the list. */
+        if (since_s > 0 && since_s < too_early_s)
+            shutdown(each->socket, SHUT_RDWR);
     }
     pthread_mutex_unlock(&server->lock);
+}
+
+/* Returns false if there is no room for another client just now. */
+static bool accept_client(struct http_server *server)
+{
+    if (server->connection_count >= HTTP_MAX_CONNECTIONS)
+        return false;
+    struct sockaddr_storage address;
+    socklen_t size = sizeof address;
+    int client = accept4(server->listener.socket, (struct sockaddr *)&address, &size,
+                         SOCK_NONBLOCK | SOCK_CLOEXEC);
+    if (client < 0)
+        return errno == EAGAIN || errno == ECONNABORTED;
+    return MHD_add_connection(server->daemon, client, (struct sockaddr *)&address, size) == MHD_YES;
+}
+
+void *watch_clients(void *argument)
+{
+    enum { SWEEP_MS = 1000, FULL_PAUSE_MS = 20 };
+    struct http_server *server = argument;
+    struct pollfd listener = { server->listener.socket, .events = POLLIN };
+    for (double swept_s = 0; server->phase == HTTP_SERVING;) {
+        if (poll(&listener, 1, SWEEP_MS) > 0 && !accept_client(server))
+            poll(NULL, 0, FULL_PAUSE_MS);
+        if (clock_monotonic_s() - swept_s > SWEEP_MS / 1e3) {
+            drop_slow_clients(server);
+            swept_s = clock_monotonic_s();
+        }
+    }
     return NULL;
 }
 
 int http_connection_count(const struct http_request *request)
 {
-    struct http_server *server = exchange_of(request)->server;
-    pthread_mutex_lock(&server->lock);
-    int count = server->connection_count;
-    pthread_mutex_unlock(&server->lock);
-    return count;
+    return exchange_of(request)->server->connection_count;
 }
