@@ -1,6 +1,6 @@
 // Values through time. A gap stays a gap, and thinning a long series keeps its extremes.
 import { axis, bars, colour, fetchAnswer, line, newChart, showBlank } from "./common.js";
-import { DAY, HOUR, placeOf, timeAxis } from "./time.js";
+import { DAY, placeOf, timeAxis } from "./time.js";
 
 const PALETTE = ["accent", "mild", "green", "violet", "warm", "slate", "brown", "wet"];
 /** @type {Record<string, string>} */
@@ -20,7 +20,7 @@ function longestStep(points) {
  * @returns {Point[]} */
 function pointsOf(rows, variable, regular) {
     const points = (regular ? rows : rows.filter((row) => row[variable] !== null)).map((row) => ({
-        x: (row.place ??= placeOf(row.time)),
+        x: row.place,
         y: row[variable],
         time: row.time,
     }));
@@ -89,8 +89,8 @@ function flagDatasets(flags, points) {
     const low = values.reduce((a, b) => Math.min(a, b), Infinity);
     const high = values.reduce((a, b) => Math.max(a, b), -Infinity);
     return [
-        ["failed", "Failed", "ink", "crossRot"],
-        ["suspect", "Suspect", "mild", "triangle"],
+        ["failed", "Failed (✕)", "ink", "crossRot"],
+        ["suspect", "Suspect (▲)", "muted", "triangle"],
     ].flatMap(([status, label, shade, pointStyle]) => {
         const data = flags
             .filter((flag) => flag.status === status)
@@ -137,6 +137,14 @@ function allowZoom(figure, chart) {
     };
 }
 
+/** @param {string} station an id, which the heading or else a checkbox names */
+function nameOf(station) {
+    const chip = document.querySelector(
+        `.chip [name="station"][value="${CSS.escape(station)}"] + span`,
+    );
+    return (chip ?? document.querySelector("h1")?.firstChild)?.textContent?.trim() ?? station;
+}
+
 /** @param {Row[]} rows */
 function groupByStation(rows) {
     /** @type {Map<string, Row[]>} */
@@ -154,13 +162,14 @@ export async function drawHistory(figure, { rows, units, rules }) {
     const variables = figure.dataset.variables?.split(",") ?? [];
     const titles = figure.dataset.titles?.split(", ") ?? [];
     const by = new URL(source, location.href).searchParams.get("by");
+    for (const row of rows) row.place ??= placeOf(row.time);
     const stations = groupByStation(rows);
     const series = [...stations].flatMap(([station, own]) =>
         variables.map((variable, i) => ({
             variable,
             label:
                 stations.size > 1
-                    ? `${station} ${variables.length > 1 ? titles[i] : ""}`
+                    ? `${nameOf(station)} ${variables.length > 1 ? titles[i] : ""}`
                     : titles[i],
             points: pointsOf(own, variable, by !== "observation"),
         })),
@@ -170,15 +179,16 @@ export async function drawHistory(figure, { rows, units, rules }) {
         return;
     }
 
-    const margin = { year: 183 * DAY, month: 15 * DAY, day: DAY / 2 }[by ?? ""] ?? HOUR;
-    const first = Math.min(...series.map(({ points }) => points[0]?.x ?? Infinity)) - margin;
-    const last = Math.max(...series.map(({ points }) => points.at(-1)?.x ?? -Infinity)) + margin;
+    const margin = { year: 183 * DAY, month: 15 * DAY }[by ?? ""] ?? DAY / 2;
+    const ends = [...stations.values()].flatMap((own) => [own[0].place, own[own.length - 1].place]);
+    const [first, last] = [Math.min(...ends) - margin, Math.max(...ends) + margin];
     const asBars = totals !== undefined && series.length === 1;
     /** @type {any[]} */
     const datasets = series.map(({ variable, label, points }, i) => {
         const data = thin(points, (last - first) / 2000);
         const shade = (stations.size === 1 && OWN_COLOURS[variable]) || PALETTE[i % PALETTE.length];
-        const thickness = (0.8 * (figure.clientWidth - 70) * 2 * margin) / (last - first);
+        const step = by === "observation" ? longestStep(points) / 1.5 : 2 * margin;
+        const thickness = (0.8 * (figure.clientWidth - 70) * step) / (last - first);
         return asBars
             ? bars(label, data, shade, { barThickness: Math.max(1, Math.min(thickness, 40)) })
             : line(label, data, shade, {

@@ -2,7 +2,7 @@
 // that the browser's own zone moves nothing.
 import { MONTHS, axis } from "./common.js";
 
-export const HOUR = 3600e3;
+const HOUR = 3600e3;
 export const DAY = 24 * HOUR;
 
 /** The middle of a year, a month or a day, or else the minute itself.

@@ -23,7 +23,7 @@ static void write_totals(struct page *page, const struct answer_table *storage)
     html_fact(page, "Replica health",
               lost > 0   ? "Data missing"
               : thin > 0 ? "Needs repair"
-                         : "Sound",
+                         : "All present",
               arena_printf(arena, "%.0f under-replicated, %.0f unavailable", thin, lost));
     html_fact(page, "Files in hdfs-lite", html_cell(page, answer_cell(storage, 0, "files")), NULL);
     html_fact(page, "Their size",

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
@@ -21,7 +22,7 @@ ${MARKUP},${MARKUP},-10,-50,2000-01-01T12:00,21,30
 
 const folder = mkdtempSync(join(tmpdir(), "isobar-pages-"));
 const env = { ...process.env, ISOBAR_ROOT: join(folder, "warehouse") };
-let server, browser, baseURL;
+let server, browser, baseURL, trickled;
 
 function isobar(args, input) {
     return execFileSync(PROGRAM, args, {
@@ -33,6 +34,19 @@ function isobar(args, input) {
     });
 }
 
+/** Sends a request's head for ever, and resolves to the seconds until the server hangs up. */
+async function trickle(port) {
+    const start = performance.now();
+    const socket = connect(port, "127.0.0.1")
+        .on("error", () => {})
+        .resume();
+    socket.write("GET / HTTP/1.1\r\nHost: localhost\r\nSlow: ");
+    const timer = setInterval(() => socket.write("z"), 1000);
+    await new Promise((resolve) => socket.on("close", resolve));
+    clearInterval(timer);
+    return (performance.now() - start) / 1000;
+}
+
 before(async () => {
     isobar(["load", "-"], isobar(["sample"]));
     isobar(["load", "-"], isobar(["sample", "--catalogue"]));
@@ -42,6 +56,7 @@ before(async () => {
         stdio: ["ignore", "pipe", "inherit"],
     });
     [baseURL] = String(await once(server.stdout, "data")).match(/http\S+/);
+    trickled = trickle(new URL(baseURL).port);
     browser = await launch();
 });
 
@@ -183,7 +198,7 @@ visit(
         });
         await page.getByLabel("Flagged values").check();
         await click(page, "button", "Show");
-        assert.equal((await charted(page, "history")).Failed.length, 1);
+        assert.equal((await charted(page, "history"))["Failed (✕)"].length, 1);
         assert.match(
             await page.locator("tbody").last().innerText(),
             /temperature\s+99\s+°C\s+failed\s+range/,
@@ -303,3 +318,8 @@ visit(
     },
     { viewport: { width: 360, height: 740 } },
 );
+
+// It runs beside the other tests, since it takes half a minute.
+test("a client that trickles its request is dropped", { timeout: 60e3 }, async () => {
+    assert.ok((await trickled) >= 29);
+});
