@@ -71,7 +71,7 @@ static int create_namespace(struct store *store, struct manifest *draft, void *c
     const char *name = ((const struct request *)context)->name;
     bool found;
     (void)store;
-    TRY(check_name("namespace", slice_from(name), err));
+    TRY(table_check_name("namespace", slice_from(name), err));
     size_t at = NAMES_FIND(draft->namespaces, draft->namespace_count, name, &found);
     if (found)
         return error_set(err, ERR_EXISTS, "Namespace already exists: %s!", name);

@@ -41,7 +41,7 @@ int store_bulk_begin(struct store *store, struct store_bulk **out, struct store_
 {
     struct store_bulk bulk = { .store = store };
     TRY(commit_lock(store, err));
-    sweep(store); /* an earlier attempt may have filled the disk */
+    sweep_files(store); /* an earlier attempt may have filled the disk */
     int rc = lease_take(store, &bulk.lease, err);
     bulk.timestamp = store_next_timestamp(store, state_last_timestamp(&store->state));
     commit_unlock(store);
@@ -91,9 +91,9 @@ static struct bulk_file *file_for(struct store_bulk_writer *writer, const char *
     struct bulk_file file = {
         .table = arena_copy(&writer->arena, slice_from(table)).data,
         .family = arena_copy(&writer->arena, family).data,
-        .id = { writer->ticket.id, random_id() },
+        .id = { writer->ticket.id, store_random_id() },
     };
-    file.writer = hfile_writer_new(&store->options, file_path(store->data_folder, file.id),
+    file.writer = hfile_writer_new(&store->options, file_ref_path(store->data_folder, file.id),
                                    file.table, file.family);
     ARRAY_RESERVE(writer->files, writer->file_capacity, writer->file_count + 1);
     writer->files[writer->file_count] = file;

@@ -47,13 +47,26 @@ static int publish(struct store *store, struct manifest *draft, struct error *er
     return 0;
 }
 
+/* Any folder on the way may have been made by a process that died before it synced the name. One
+ * further up that cannot be synced was not ours to write in either. */
+static int sync_ancestors(struct vfs *fs, const char *folder, struct error *err)
+{
+    char *path = xstrdup(folder);
+    for (char *slash; (slash = strrchr(path, '/')) && slash > path;) {
+        *slash = '\0';
+        vfs_sync_parent(fs, path, err);
+    }
+    free(path);
+    return vfs_sync_parent(fs, folder, err);
+}
+
 /* Whoever renamed the manifest into place may have died before syncing its name, or before making
  * the data folder. Nothing may be acknowledged or removed on its strength until both are done. */
 static int make_durable(struct store *store, struct error *err)
 {
     struct vfs *fs = store->options.fs;
     if (store->state.manifest->bytes.size == 0) {
-        TRY(vfs_sync_parent(fs, store->folder, err));
+        TRY(sync_ancestors(fs, store->folder, err));
         struct manifest *first = manifest_new();
         int rc = publish(store, first, err);
         manifest_close(first);
@@ -112,7 +125,7 @@ int commit_edit(struct store *store, manifest_editor *edit, void *context, struc
         rc = publish(store, draft, err);
     manifest_close(draft);
     if (rc == 0)
-        sweep(store);
+        sweep_files(store);
     return MIN(rc, 0);
 }
 

@@ -45,7 +45,7 @@ static int append_record(struct transaction *transaction, struct error *err)
     struct log log = state->log;
     if (!log.id) {
         /* The state learns of the log first, so that the commit does not replace its memstore. */
-        log.id = random_id();
+        log.id = store_random_id();
         TRY(log_create(&log, store->options.fs, store->data_folder, err));
         publish_log(store, &log, 0);
         TRY(commit_edit(store, name_log, &log.id, err));

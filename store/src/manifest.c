@@ -260,7 +260,7 @@ const struct file_ref *manifest_find_file(const struct manifest *manifest, struc
                    compare_ids);
 }
 
-char *file_path(const char *folder, struct file_id id)
+char *file_ref_path(const char *folder, struct file_id id)
 {
     return xasprintf("%s/%016" PRIx64 "-%016" PRIx64 ".hfile", folder, id.owner, id.number);
 }
@@ -280,7 +280,7 @@ void manifest_open_files(struct manifest *manifest, const struct manifest *previ
         struct file_ref *file = &manifest->files[i];
         const struct file_ref *known = manifest_find_file(previous, file->id);
         file->hfile =
-            known ? hfile_share(known->hfile) : hfile_new(fs, file_path(folder, file->id));
+            known ? hfile_share(known->hfile) : hfile_new(fs, file_ref_path(folder, file->id));
     }
     manifest_visit_refs(manifest, link_ref, manifest);
 }

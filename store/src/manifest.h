@@ -89,6 +89,6 @@ void manifest_open_files(struct manifest *manifest, const struct manifest *previ
                          const char *folder);
 
 /* A path on the heap. */
-char *file_path(const char *folder, struct file_id id);
+char *file_ref_path(const char *folder, struct file_id id);
 
 #endif

@@ -66,9 +66,9 @@ int rewrite_region(const struct store *store, const struct merge_input *input, s
                    uint64_t owner, struct arena *arena, struct file_ref *out, struct error *err)
 {
     const struct store_table *schema = &input->table->schema;
-    struct file_id id = { owner, random_id() };
+    struct file_id id = { owner, store_random_id() };
     struct hfile_writer *writer =
-        hfile_writer_new(&store->options, file_path(store->data_folder, id), schema->name,
+        hfile_writer_new(&store->options, file_ref_path(store->data_folder, id), schema->name,
                          schema->families[input->family].name);
     struct merge merge = { 0 };
     merge_reset(&merge, input);

@@ -46,7 +46,7 @@ static int find_snapshot(const struct manifest *manifest, const char *name, stru
 static int find_place(const struct manifest *manifest, const char *name, struct error *err)
 {
     bool found;
-    TRY(check_name("snapshot", slice_from(name), err));
+    TRY(table_check_name("snapshot", slice_from(name), err));
     size_t at = NAMES_FIND(manifest->snapshots, manifest->snapshot_count, name, &found);
     return found ? error_set(err, ERR_EXISTS, "Snapshot already exists: %s!", name) : (int)at;
 }
@@ -242,7 +242,7 @@ static int import_files(struct import *import, struct error *err)
     for (size_t i = 0; i < import->described->file_count; i++) {
         struct file_ref *file = &import->described->files[i];
         adopt_ref(&import->lease.id, file);
-        file->hfile = hfile_new(fs, file_path(store->data_folder, file->id));
+        file->hfile = hfile_new(fs, file_ref_path(store->data_folder, file->id));
         TRY(copy_file(import, file->hfile->path, file->size_bytes, err));
         int rc = verify_file(file, &(struct store_check_totals){ 0 }, err);
         if (rc < 0)

@@ -7,7 +7,7 @@
 
 enum { MAX_MANIFEST_BYTES = 1 << 30 };
 
-uint64_t random_id(void)
+uint64_t store_random_id(void)
 {
     uint64_t id = 0;
     while (id == 0)

@@ -71,6 +71,6 @@ static inline int64_t state_last_timestamp(const struct state *state)
 int64_t store_next_timestamp(const struct store *store, int64_t last);
 
 /* Not 0, and in practice never the same twice. */
-uint64_t random_id(void);
+uint64_t store_random_id(void);
 
 #endif

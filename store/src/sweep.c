@@ -16,7 +16,7 @@ static char *lease_path(const struct store *store, uint64_t id)
 int lease_take(struct store *store, struct lease *lease, struct error *err)
 {
     struct vfs *fs = store->options.fs;
-    *lease = (struct lease){ .id = random_id() };
+    *lease = (struct lease){ .id = store_random_id() };
     char *path = lease_path(store, lease->id);
     int rc = fs->open(fs, path, VFS_CREATE, &lease->file, err);
     free(path);
@@ -37,7 +37,7 @@ void lease_abandon(struct store *store, struct lease *lease)
 {
     lease_drop(store, lease);
     if (commit_lock(store, &(struct error){ "" }) == 0) {
-        sweep(store);
+        sweep_files(store);
         commit_unlock(store);
     }
 }
@@ -115,7 +115,7 @@ struct vfs_file *sweep_hold_off(const struct store *store)
     return lock_readers(store, VFS_READ, VFS_LOCK_SHARED);
 }
 
-void sweep(struct store *store)
+void sweep_files(struct store *store)
 {
     struct vfs *fs = store->options.fs;
     /* Only a probe: a reader that comes later will see the current manifest. */

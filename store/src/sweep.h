@@ -27,6 +27,6 @@ void lease_abandon(struct store *store, struct lease *lease);
 struct vfs_file *sweep_hold_off(const struct store *store);
 
 /* With the commit lock held. What cannot be removed now is left for the next sweep. */
-void sweep(struct store *store);
+void sweep_files(struct store *store);
 
 #endif

@@ -146,7 +146,7 @@ static int check_name_size(const char *kind, struct slice name, struct error *er
     return 0;
 }
 
-int check_name(const char *kind, struct slice name, struct error *err)
+int table_check_name(const char *kind, struct slice name, struct error *err)
 {
     TRY(check_name_size(kind, name, err));
     for (size_t i = 0; i < name.size; i++) {
@@ -233,7 +233,7 @@ int table_insert(struct manifest *draft, const struct table *table, struct error
 {
     const char *name = table->schema.name, *colon = strchr(name, ':');
     bool found;
-    TRY(check_name("table", slice_from(colon ? colon + 1 : name), err));
+    TRY(table_check_name("table", slice_from(colon ? colon + 1 : name), err));
     if (colon) {
         const char *space = arena_copy(&draft->arena, slice_of(name, (size_t)(colon - name))).data;
         NAMES_FIND(draft->namespaces, draft->namespace_count, space, &found);

@@ -61,7 +61,7 @@ void *list_splice(struct arena *arena, const void *items, size_t *count, size_t 
 #define LIST_SPLICE(arena, items, count, at, removed, added) \
     ((items) = list_splice(arena, items, &(count), sizeof *(items), at, removed, added))
 
-int check_name(const char *kind, struct slice name, struct error *err);
+int table_check_name(const char *kind, struct slice name, struct error *err);
 
 /* Gives the table a checked and sorted copy of the schema. Families that it had keep their data. */
 int table_set_schema(struct manifest *draft, struct table *table, const struct store_table *schema,

@@ -70,6 +70,26 @@ int put(struct store *store, const char *table, const char *row, const char *col
                         ERR);
 }
 
+int bulk_load(struct store *store, const char *table, const struct store_batch *batch,
+              enum store_bulk_mode mode)
+{
+    struct store_bulk *bulk;
+    struct store_bulk_ticket ticket;
+    struct buf receipts = { 0 };
+    TRY(store_bulk_begin(store, &bulk, &ticket, ERR));
+    struct store_bulk_writer *writer = store_bulk_writer_new(store, ticket);
+    int rc = store_bulk_add(writer, table, "f", batch, mode, ERR);
+    if (rc == 0)
+        rc = store_bulk_writer_finish(writer, &receipts, ERR);
+    store_bulk_writer_free(writer);
+    if (rc == 0)
+        rc = store_bulk_commit(
+            bulk, &(struct store_bulk_commit){ .receipts = buf_slice(&receipts) }, ERR);
+    store_bulk_close(bulk);
+    buf_release(&receipts);
+    return rc;
+}
+
 int scan_as_text(struct store *store, const char *table, const struct store_read *read,
                  struct buf *out)
 {

@@ -39,6 +39,10 @@ void create_table(struct store *store, const char *name, uint32_t versions);
 int put(struct store *store, const char *table, const char *row, const char *column,
         const char *value);
 
+/* Commits one batch to the family f. */
+int bulk_load(struct store *store, const char *table, const struct store_batch *batch,
+              enum store_bulk_mode mode);
+
 /* Appends "row family:qualifier=value " for each cell of a table. */
 int scan_as_text(struct store *store, const char *table, const struct store_read *read,
                  struct buf *out);

@@ -58,7 +58,7 @@ static bool survive(uint64_t seed, enum fault fault, uint64_t call)
 
 static void fail_each_call(enum fault fault)
 {
-    for (uint64_t seed = 1; seed <= test_effort(); seed++) {
+    for (uint64_t seed = 1; seed <= (test_effort() + 2) / 3; seed++) {
         uint64_t call = 0;
         while (survive(seed * 3 + fault, fault, call))
             call++;

@@ -235,7 +235,7 @@ static struct store_batch random_batch(struct step *step, size_t family, size_t 
     return (struct store_batch){ count, form, columns, MODEL_COLUMNS };
 }
 
-static int bulk_load(struct step *step)
+static int load_batches(struct step *step)
 {
     enum { PARTS = 3, BATCHES = PARTS * MODEL_FAMILIES };
     struct store_batch batches[BATCHES];
@@ -341,7 +341,7 @@ static const struct {
     int (*run)(struct step *step);
     size_t percent;
 } operations[] = {
-    { mutate, 56 },         { check_and_mutate, 6 }, { update, 8 }, { bulk_load, 10 },
+    { mutate, 56 },         { check_and_mutate, 6 }, { update, 8 }, { load_batches, 10 },
     { flush, 8 },           { compact, 5 },          { split, 2 },  { snapshot, 3 },
     { create_or_alter, 2 },
 };

@@ -91,9 +91,34 @@ static inline void rowset_join(struct rowset *set, const struct rowset *other)
 static inline size_t rowset_count(const struct rowset *set)
 {
     size_t count = 0;
+#pragma GCC unroll 4
     for (size_t i = 0; i < ROWSET_WORDS; i++)
         count += (size_t)__builtin_popcountll(set->words[i]);
     return count;
+}
+
+static inline size_t rowset_count_common(const struct rowset *a, const struct rowset *b)
+{
+    size_t count = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < ROWSET_WORDS; i++)
+        count += (size_t)__builtin_popcountll(a->words[i] & b->words[i]);
+    return count;
+}
+
+/* The set moved down by `first` rows, and masked so that none that wraps around is left. */
+static inline struct rowset rowset_window(const struct rowset *set, size_t first,
+                                          const struct rowset *mask)
+{
+    struct rowset window;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < ROWSET_WORDS; i++) {
+        size_t word = first / 64 + i;
+        uint64_t low = set->words[word % ROWSET_WORDS],
+                 high = set->words[(word + 1) % ROWSET_WORDS];
+        window.words[i] = (low >> first % 64 | high << 1 << (63 - first % 64)) & mask->words[i];
+    }
+    return window;
 }
 
 static inline struct rowset rowset_first(size_t count)

@@ -101,6 +101,14 @@ static struct slice section_at(const struct hfile *file, const struct index *ind
     return slice_of(file->bytes.data + extent.offset, extent.size);
 }
 
+/* A search or a row touches lines all over a section. Asked for at once, they arrive together. */
+static ALWAYS_INLINE void prefetch(struct slice section)
+{
+#pragma GCC unroll 4
+    for (size_t at = 0; at < MIN(section.size, PREFETCH_BYTES); at += CACHE_LINE_BYTES)
+        __builtin_prefetch(section.data + at);
+}
+
 static bool page_is_valid(const struct hfile *file, size_t number, struct slice section)
 {
     struct reader in = reader_of(section_contents(section));
@@ -134,6 +142,7 @@ int hfile_find_block(struct hfile *file, struct slice row, bool exact, size_t *b
     size_t number = index_find(&file->root, row);
     if (number == file->root.count)
         return 0;
+    prefetch(section_at(file, &file->root, number));
     struct page page;
     TRY(read_page(file, number, &page, err));
     if (exact && page.filter.size && !bloom_may_hold(page.filter, checksum64(row)))
@@ -147,9 +156,7 @@ int hfile_read_block(struct hfile *file, size_t block, struct slice *out, struct
     struct page page;
     TRY(read_page(file, block / HFILE_PAGE_BLOCKS, &page, err));
     struct slice section = section_at(file, &page.index, block % HFILE_PAGE_BLOCKS);
-    /* A row's columns lie all over the block. Asked for at once, they arrive together. */
-    for (size_t at = 0; at < MIN(section.size, PREFETCH_BYTES); at += CACHE_LINE_BYTES)
-        __builtin_prefetch(section.data + at);
+    prefetch(section);
     *out = section_contents(section);
     if (LIKELY(atomic_load_explicit(&file->verified[block], memory_order_relaxed)))
         return 0;

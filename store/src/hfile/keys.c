@@ -368,12 +368,16 @@ size_t keys_take(const struct keys *shared, struct key_position *position, struc
     const struct keys keys = *shared;
     struct key_position at = *position;
     uint64_t bound = limit.size ? digits_bound(shared, limit) : UINT64_MAX;
+    bool unbroken = keys.grid == (const char *)all_set;
     while (at.row < end && digits_at(&keys, &at) < bound) {
         *digits++ = digits_at(&keys, &at);
         at.row++;
         at.cell++;
         at.inner++;
-        settle(&keys, &at);
+        if (!unbroken)
+            settle(&keys, &at);
+        else if (at.inner == keys.inner_count && at.row < keys.count)
+            enter_next_line(&at);
     }
     *position = at;
     return at.row - first;

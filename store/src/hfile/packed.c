@@ -112,7 +112,8 @@ void packed_open(struct packed_block *block, const char *bytes, const struct voc
     block->replacing = load_u8(bytes) == BLOCK_PACKED_REPLACING;
     block->column_count = load_u8(bytes + 2);
     block->bitmap_bytes = bits_bytes(row_count, 1);
-    block->all = rowset_first(row_count);
+    block->implied[0] = rowset_first(0);
+    block->implied[1] = rowset_first(row_count);
     block->headers = bytes + PACKED_HEADER_BYTES;
     block->bitmaps = block->headers + block->column_count * PACKED_COLUMN_BYTES;
     block->timestamps = keys + load_u16(bytes + 4);

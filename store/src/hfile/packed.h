@@ -51,7 +51,7 @@ struct packed_block {
     struct keys keys;
     bool replacing;
     size_t column_count, bitmap_bytes;
-    struct rowset all;
+    struct rowset implied[PACKED_IMPLIED_BITMAPS];
     const char *headers, *bitmaps, *timestamps, *bodies;
 };
 
@@ -94,15 +94,14 @@ static inline struct packed_column packed_column_open(const struct packed_block 
 static inline void packed_presence(const struct packed_block *block,
                                    const struct packed_column *column, struct rowset *out)
 {
-    if (column->bitmap < PACKED_IMPLIED_BITMAPS) {
-        for (size_t i = 0; i < ROWSET_WORDS; i++)
-            out->words[i] = block->all.words[i] * column->bitmap;
-    } else {
-        const char *bitmap =
-            block->bitmaps + (column->bitmap - PACKED_IMPLIED_BITMAPS) * block->bitmap_bytes;
-        for (size_t i = 0; i < ROWSET_WORDS; i++)
-            out->words[i] = block->all.words[i] & load_u64(bitmap + 8 * i);
-    }
+    /* Without a branch, since the kind of bitmap changes from column to column. */
+    const char *implied = (const char *)&block->implied[column->bitmap % PACKED_IMPLIED_BITMAPS];
+    size_t stored = (column->bitmap - PACKED_IMPLIED_BITMAPS) * block->bitmap_bytes;
+    const char *bitmap =
+        column->bitmap < PACKED_IMPLIED_BITMAPS ? implied : block->bitmaps + stored;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < ROWSET_WORDS; i++)
+        out->words[i] = block->implied[1].words[i] & load_u64(bitmap + 8 * i);
     for (size_t i = 0; i < column->flip_count; i++)
         rowset_flip(out, load_u8(column->flips + i));
 }

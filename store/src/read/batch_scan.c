@@ -126,6 +126,7 @@ static bool unpack_columns(struct store_batch_scan *scan, const struct file_curs
     const struct packed_block *block = &cursor->packed;
     const int *chosen = columns_of_file(scan, cursor);
     const char *body = block->bodies;
+    const struct rowset before = rowset_first(first), wanted = rowset_first(count);
     for (size_t i = 0; i < block->column_count; i++) {
         struct packed_column column = packed_column_open(block, i, body);
         int place = chosen[column.name];
@@ -135,11 +136,17 @@ static bool unpack_columns(struct store_batch_scan *scan, const struct file_curs
         struct column_room *room = &scan->rooms[place];
         struct rowset present;
         packed_presence(block, &column, &present);
-        room->present = rowset_cut(present.words, first, count);
-        size_t values = scan->columns[place].count = rowset_count(&room->present);
-        if (values &&
-            (column.is_key_part || !numbers_read(column.values, bits_rank(&present, first), values,
-                                                 scan->scale, room->digits)))
+        size_t values;
+        if (count == 1) {
+            values = room->present.words[0] = rowset_has(&present, first);
+        } else {
+            room->present = rowset_window(&present, first, &wanted);
+            values = rowset_count(&room->present);
+        }
+        scan->columns[place].count = values;
+        if (values && (column.is_key_part ||
+                       !numbers_read(column.values, rowset_count_common(&present, &before), values,
+                                     scan->scale, room->digits)))
             return false;
     }
     return true;

@@ -142,7 +142,8 @@ int merge_find_last_row(struct merge *merge, struct slice low, struct slice high
             struct cursor *cursor = merge->open[i];
             TRY(cursor->ops->row_before(cursor, merge->limit, &merge->scratch, err));
             struct slice row = buf_slice(&merge->scratch);
-            if (slice_compare(row, start) >= 0 && slice_compare(row, buf_slice(best)) > 0)
+            if (slice_compare(row, start) >= 0 && row_is_before(row, merge->limit) &&
+                slice_compare(row, buf_slice(best)) > 0)
                 buf_set(best, row);
         }
         if (is_last || slice_compare(buf_slice(best), start) >= 0)
