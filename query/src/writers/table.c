@@ -21,7 +21,7 @@ struct table_writer {
     struct writer base;
     struct extent *widths;
     bool heading_due;
-    bool hidden; /* the rows now coming are for programs, not for readers */
+    bool hidden;       /* the rows now coming are for programs, not for readers */
     size_t page_start; /* where the waiting text begins in the output */
     struct waiting_cell *cells;
     size_t cell_count, cell_capacity;

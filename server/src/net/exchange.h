@@ -87,7 +87,7 @@ void reply_end(struct exchange *exchange);
 void watch_connection(void *server, struct MHD_Connection *connection, void **exchange,
                       enum MHD_ConnectionNotificationCode event);
 /* A thread that accepts clients, and drops those who trickle a request, while the server serves. */
-void *watch_clients(void *server);
+void *watch_clients(void *context);
 
 /* Waits on a condition of the real-time clock for at most this long. */
 void watch_wait(pthread_cond_t *condition, pthread_mutex_t *lock, int milliseconds);

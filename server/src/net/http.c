@@ -100,7 +100,7 @@ static void take_body(struct exchange *exchange, const char *data, size_t size)
     if (exchange->body_refusal)
         return;
     buf_append(&exchange->body, data, size);
-    size_t total_bytes = server->body_bytes += size;
+    size_t total_bytes = atomic_fetch_add(&server->body_bytes, size) + size;
     if (exchange->body.size > server->options.max_body_bytes)
         exchange->body_refusal = MHD_HTTP_CONTENT_TOO_LARGE;
     else if (total_bytes > BODIES_AT_ONCE * server->options.max_body_bytes)

@@ -86,10 +86,10 @@ static bool accept_client(struct http_server *server)
     return MHD_add_connection(server->daemon, client, (struct sockaddr *)&address, size) == MHD_YES;
 }
 
-void *watch_clients(void *argument)
+void *watch_clients(void *context)
 {
     enum { SWEEP_MS = 1000, FULL_PAUSE_MS = 20 };
-    struct http_server *server = argument;
+    struct http_server *server = context;
     struct pollfd listener = { server->listener.socket, .events = POLLIN };
     for (double swept_s = 0; server->phase == HTTP_SERVING;) {
         if (poll(&listener, 1, SWEEP_MS) > 0 && !accept_client(server))

@@ -86,9 +86,11 @@ static void write_phases(struct page *page, const struct mr_summary *job)
          "<svg class=\"phases\" viewBox=\"0 0 {int} 1\" preserveAspectRatio=\"none\" "
          "aria-hidden=\"true\">",
          WIDTH);
-    for (int phase = 0; phase < MR_PHASE_COUNT && total_s > 0; start_s += job->phase_s[phase++])
+    for (int phase = 0; phase < MR_PHASE_COUNT && total_s > 0; phase++) {
         html(page, "<rect class=\"phase{int}\" x=\"{int}\" width=\"{int}\" height=\"1\"/>", phase,
              (int)(WIDTH * start_s / total_s), WIDTH);
+        start_s += job->phase_s[phase];
+    }
     html(page, "</svg>");
 }
 
