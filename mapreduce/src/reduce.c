@@ -102,6 +102,7 @@ int mr_reduce_phase(struct runtime *runtime, struct error *err)
 {
     const struct mr_job *job = runtime->job;
     struct mr_task task = { .runtime = runtime };
+    buf_reserve(&task.key, 1); /* so that even an empty key points somewhere */
     mr_merge_init(&task.merge, runtime->world->link, &runtime->runs);
     int rc = job->prepare ? job->prepare(job->state, buf_slice(&runtime->verdict), err) : 0;
     if (rc >= 0)

@@ -20,6 +20,7 @@ POLL_S = 0.02
 class Cost:
     seconds: float
     peak_bytes: int  # the sum of each process's peak resident size, mapped files included
+    largest_bytes: int  # the peak resident size of the largest process
     written_bytes: int
     output: str
     spread: float = 0  # over several runs: (slowest - fastest) / median
@@ -34,6 +35,7 @@ def typical(costs: Sequence[Cost]) -> Cost:
     return Cost(
         seconds=median(times),
         peak_bytes=max(cost.peak_bytes for cost in costs),
+        largest_bytes=max(cost.largest_bytes for cost in costs),
         written_bytes=max(cost.written_bytes for cost in costs),
         output=costs[-1].output,
         spread=(max(times) - min(times)) / median(times),
@@ -74,4 +76,4 @@ def measure(*command: object) -> Cost:
         said = output.read()
     if process.returncode:
         raise SystemExit(f"{command} exited with {process.returncode}:\n{said}")
-    return Cost(seconds, peak.result(), usage.ru_oublock * 512, said)
+    return Cost(seconds, peak.result(), usage.ru_maxrss * 1024, usage.ru_oublock * 512, said)

@@ -7,10 +7,10 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from archive import counted
 from bench import Bench, check, megabytes, print_header, print_row
-from measure import Cost, measure, typical
-
 from harness import BUILD, PROGRAM, Argument
+from measure import Cost, measure, typical
 
 TOOLS = BUILD / "tests" / "bin"
 MPIRUN = ("mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "pml", "ob1", "-np", 2)
@@ -54,7 +54,7 @@ def sort(bench: Bench) -> None:
     title = f"Sorting {megabytes(lines.stat().st_size)} of 100-byte lines"
     print_header(title, "Memory", "Isobar", "GNU sort", "Ratio", "Our peak", "Its peak")
     # Each of two ranks also needs room for its merge and for MPI.
-    for name, ours, theirs in ("Ample", "1G", "4G"), ("256 MB", "88M", "256M"):
+    for name, ours, theirs in ("Ample", "1G", "4G"), ("256 MB", "64M", "256M"):
         gnu = ("sort", "--parallel=2", "-S", theirs, "-T", bench.folder, "-o", expected, lines)
         peer = timed(bench, expected, *gnu)
         cost, parts = job(bench, "sort", lines, "--memory", ours)
@@ -90,7 +90,7 @@ def scale(bench: Bench) -> None:
 
     tenfold = bench.workload(args.order, 10 * bench.rows)
     large = bench.load(tenfold, "--ranks", 2, "--memory", "256M")
-    check(f"{10 * bench.rows:,}" in large.output, "rows are missing")
+    check(counted(large.output, "stored") == 10 * counted(two.output, "stored"), "rows are missing")
     tenfold.unlink()
     shutil.rmtree(bench.isobar.root)
     for times, ranks, cost in (1, "1, default memory", alone), (1, 2, two), (10, 2, large):
