@@ -1,6 +1,7 @@
-/* Rows are copied as they come, sorted by reference, and then read once, each cell going straight
- * to the end of its series. The sort is stable, so of two rows for one stamp the later is read
- * last. Once a row's stamp is in its reference, that word of the copy says how to decode the row.
+/* Rows are copied as they come, sorted by reference, and then decoded a tile at a time, each cell
+ * going straight to the end of its series. The sort is stable, so of two rows for one stamp the
+ * later is read last. Once a row's stamp is in its reference, that word of the copy says how to
+ * decode the row.
  */
 #include "weather/assembler.h"
 
@@ -8,10 +9,8 @@
 
 #include "base/cpu.h"
 #include "base/memory.h"
-#include "record/decoder.h"
 #include "record/sort.h"
-
-enum { PREFETCH_ROWS = 12 };
+#include "record/tile.h"
 
 /* The decoders of one layout, and what they have to read in the station at hand. */
 struct codec {
@@ -170,57 +169,33 @@ static void allocate_series(const struct wx_assembler *assembler, struct wx_reco
     }
 }
 
-/* Offers the cells in `slots` the general way. Returns how many clash. */
-static uint64_t offer_cells(const struct codec *codec, const cell *cells, uint32_t slots,
-                            uint32_t row, struct wx_series *series)
-{
-    uint64_t clashes = 0;
-    for (const cell *tail = cells + __builtin_popcount(slots); slots; slots &= slots - 1, cells++) {
-        const struct decoder *decoder = &codec->decoders[__builtin_ctz(slots)];
-        struct decimal number = { cell_digits(*cells), cell_tag(*cells) };
-        enum wx_mark mark = WX_PLAIN;
-        if (cell_tag(*cells) == CELL_WIDE) {
-            number = (struct decimal){ load_i64(tail), wide_cell_scale(*cells) };
-            mark = wide_cell_mark(*cells);
-            tail += 2;
-        }
-        wx_value value;
-        if (decoder_read_usual(decoder, *cells, &value) ||
-            decoder_read(decoder, number, &value, &mark))
-            clashes += wx_series_offer(&series[decoder->series], row, value, mark);
-    }
-    return clashes;
-}
-
 static void read_rows(const struct wx_assembler *assembler, const row_ref *refs,
                       struct wx_record *out, struct wx_merge_counts *counts)
 {
+    const row_ref *end = refs + assembler->ref_count;
     uint32_t row = UINT32_MAX;
     wx_stamp previous = UINT32_MAX;
-    for (const row_ref *ref = refs, *end = refs + assembler->ref_count; ref < end; ref++) {
-        if (ref + PREFETCH_ROWS < end) /* sorted rows lie all over the copy */
-            __builtin_prefetch(assembler->words + (uint32_t)ref[PREFETCH_ROWS] + ROW_HEADER_WORDS);
-        const uint32_t *words = assembler->words + (uint32_t)*ref;
-        const struct codec *codec = &assembler->codecs[words[0]];
-        const cell *cells = words + ROW_HEADER_WORDS;
-        uint32_t slots = row_slots(words[1]);
-        wx_stamp stamp = row_ref_stamp(*ref);
-        struct wx_series *series = out->series[wx_stamp_span(stamp)];
-
-        if (LIKELY(stamp != previous)) {
-            out->stamps[++row] = previous = stamp;
-            for (; slots; slots &= slots - 1, cells++) {
-                const struct decoder *decoder = &codec->decoders[__builtin_ctz(slots)];
-                wx_value value;
-                if (UNLIKELY(!decoder_read_usual(decoder, *cells, &value)))
-                    break;
-                wx_series_append(&series[decoder->series], row, value);
-            }
-        } else {
-            counts->duplicates += !layout_has(codec->layout, ROLE_ELEMENT);
+    for (const row_ref *ref = refs; ref < end;) {
+        const uint32_t index = assembler->words[(uint32_t)*ref];
+        const enum wx_span span = wx_stamp_span(row_ref_stamp(*ref));
+        const struct codec *codec = &assembler->codecs[index];
+        struct tile tile;
+        tile.count = 0;
+        tile.repeats = 0;
+        for (; ref < end && tile.count < TILE_ROWS; ref++, tile.count++) {
+            const uint32_t *words = assembler->words + (uint32_t)*ref;
+            wx_stamp stamp = row_ref_stamp(*ref);
+            if (UNLIKELY(words[0] != index || wx_stamp_span(stamp) != span))
+                break;
+            tile.repeats |= (uint64_t)(stamp == previous) << tile.count;
+            row += stamp != previous;
+            out->stamps[row] = previous = stamp;
+            tile.rows[tile.count] = row;
+            tile.words[tile.count] = words;
         }
-        if (UNLIKELY(slots))
-            counts->clashes += offer_cells(codec, cells, slots, row, series);
+        if (!layout_has(codec->layout, ROLE_ELEMENT))
+            counts->duplicates += (uint64_t)__builtin_popcountll(tile.repeats);
+        counts->clashes += tile_decode(&tile, codec->decoders, out->series[span]);
     }
     out->row_count = (uint32_t)(row + 1);
 }

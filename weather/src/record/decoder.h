@@ -33,7 +33,7 @@ void decoder_init(struct decoder *decoder, const struct slot *slot, const struct
 
 static inline bool decoder_read_usual(const struct decoder *decoder, cell written, wx_value *value)
 {
-    int64_t factor = decoder->factors[cell_tag(written)];
+    int64_t factor = decoder->factors[written % CELL_TAGS];
     return factor && !__builtin_mul_overflow((int64_t)cell_digits(written), factor, value) &&
            (uint64_t)*value - (uint64_t)decoder->low <= decoder->width;
 }

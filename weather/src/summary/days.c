@@ -4,7 +4,8 @@
 
 #include "base/memory.h"
 #include "record/cursor.h"
-#include "summary/arithmetic.h"
+#include "summary/compass.h"
+#include "summary/mean.h"
 
 enum { HOUR = 60, SIX_HOURS = 6 * HOUR };
 
@@ -99,7 +100,7 @@ static void paint_statistic(struct painter *painter, struct wx_series series, en
     if (!series.count)
         return;
     tally_up(painter, series, reach, method, 1);
-    for (size_t day = 0; day < painter->grid->day_count; day++) {
+    for (size_t day = 0, count = painter->grid->day_count; day < count; day++) {
         const struct tally *tally = &painter->tallies[day];
         if (has_enough(painter->grid, reach, day, tally->parts, tally->count))
             painter->days[day] =
@@ -198,7 +199,7 @@ static void paint_inmet_mean(struct painter *painter, struct wx_series readings,
     if (!readings.count)
         return;
     tally_up(painter, readings, REACH_INSTANT, MEAN, last_weight);
-    for (size_t day = 0; day < painter->grid->day_count; day++) {
+    for (size_t day = 0, count = painter->grid->day_count; day < count; day++) {
         const struct tally *tally = &painter->tallies[day];
         if (tally->parts == INMET_ALL) /* dividing by a constant is far faster */
             painter->days[day] =
@@ -250,7 +251,7 @@ static void paint_whole_days(struct painter *painter, const struct wx_findings *
 static void paint(struct painter *painter, const struct wx_findings *findings,
                   enum wx_variable_id id)
 {
-    for (size_t day = 0; day < painter->grid->day_count; day++)
+    for (size_t day = 0, count = painter->grid->day_count; day < count; day++)
         painter->days[day] = WX_NO_VALUE;
     if (recipes[id].method == DIRECTION)
         paint_direction(painter);
@@ -262,6 +263,9 @@ static void paint(struct painter *painter, const struct wx_findings *findings,
     if (recipes[id].has_readings && wx_variables[recipes[id].readings].daily == id)
         paint_whole_days(painter, findings, recipes[id].readings);
     paint_whole_days(painter, findings, id);
+    /* A day that was published as calm has no direction. */
+    for (size_t day = 0; id == WX_WIND_DIRECTION && day < painter->grid->day_count; day++)
+        painter->days[day] = painter->days[day] ? painter->days[day] : WX_NO_VALUE;
 }
 
 static bool may_have_days(const struct wx_record *record, enum wx_variable_id id)
@@ -275,18 +279,18 @@ static bool may_have_days(const struct wx_record *record, enum wx_variable_id id
     return cells && wx_variables[id].daily == id && wx_variables[id].aggregate != WX_NOT_AGGREGATED;
 }
 
-/* Leaves out the days without a value, and a calm that was published as a day's direction. */
-static struct wx_series gather(const wx_value *days, size_t count, wx_value unwanted,
-                               struct arena *arena)
+/* Leaves out the days without a value. */
+static struct wx_series gather(const wx_value *days, size_t count, struct arena *arena)
 {
     struct wx_series series = { .rows = ARENA_ARRAY(arena, uint32_t, count),
                                 .values = ARENA_ARRAY(arena, wx_value, count) };
     size_t kept = 0;
-    for (uint32_t day = 0; day < count; day++) {
+#pragma GCC unroll 4
+    for (uint32_t day = 0; day < (uint32_t)count; day++) {
         wx_value value = days[day];
         series.rows[kept] = day;
         series.values[kept] = value;
-        kept += (value != WX_NO_VALUE) & (value != unwanted);
+        kept += value != WX_NO_VALUE;
     }
     series.count = kept;
     return series;
@@ -307,7 +311,6 @@ void days_summarise(const struct wx_record *record, const struct wx_findings *fi
         paint(&painter, findings, id);
         if (is_extreme)
             *(id == WX_MAX_TEMP ? &painter.highs : &painter.lows) = painter.days;
-        out->series[WX_VALUE][id] =
-            gather(painter.days, grid->day_count, id == WX_WIND_DIRECTION ? 0 : WX_NO_VALUE, arena);
+        out->series[WX_VALUE][id] = gather(painter.days, grid->day_count, arena);
     }
 }

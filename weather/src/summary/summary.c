@@ -3,8 +3,9 @@
 
 #include "base/memory.h"
 #include "record/months.h"
-#include "summary/arithmetic.h"
+#include "summary/compass.h"
 #include "summary/days.h"
+#include "summary/mean.h"
 
 enum { MISSING_DAYS_LIMIT = 11, MISSING_IN_A_ROW_LIMIT = 5 };
 
