@@ -1,5 +1,6 @@
 """The web service, as programs see it. browser/ has the tests of the pages in Chromium."""
 
+import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -146,6 +147,20 @@ def test_sigterm_lets_a_download_finish_and_cuts_a_stalled_one(loaded):
             assert reader.makefile("rb").read().endswith(b"]}\n\r\n0\r\n\r\n")
         assert server.process.wait(20) == 0
         assert not stalled.makefile("rb").read().endswith(b"\r\n0\r\n\r\n")
+
+
+def test_many_requests_that_arrive_together_are_all_answered(loaded):
+    request = b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n"
+    with serving(loaded) as server, ExitStack() as clients:
+        waiting = [clients.enter_context(server.send("")) for _ in range(256)]
+        time.sleep(0.3)
+        server.process.send_signal(signal.SIGSTOP)
+        time.sleep(0.05)
+        for client in waiting:
+            client.settimeout(5)
+            client.sendall(request)
+        server.process.send_signal(signal.SIGCONT)
+        assert {client.recv(12) for client in waiting} == {b"HTTP/1.1 200"}
 
 
 def test_a_flood_of_forecasts_is_bounded(loaded, station):

@@ -157,11 +157,13 @@ static enum MHD_Result advance_request(void *server, struct MHD_Connection *conn
     return reply_answer(exchange);
 }
 
+/* Not epoll: with that, a thread of libmicrohttpd 0.9.75 stalls once 128 of its connections are
+ * ready together. */
 static struct MHD_Daemon *start_daemon(struct http_server *server)
 {
     /* clang-format off */
     return MHD_start_daemon(
-        MHD_USE_EPOLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_NO_LISTEN_SOCKET,
+        MHD_USE_POLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_NO_LISTEN_SOCKET,
         0, NULL, NULL, advance_request, server,
         MHD_OPTION_THREAD_POOL_SIZE, (unsigned)MIN(MAX(cpu_count(), 2), MOST_EVENT_THREADS),
         MHD_OPTION_CONNECTION_LIMIT, 4U * HTTP_MAX_CONNECTIONS, /* watch.c stops sooner */

@@ -178,7 +178,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench web", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--rows", type=int, default=12_250_000)
-    parser.add_argument("--seconds", type=int, default=5, help="of each run of wrk")
+    parser.add_argument("--seconds", type=int, default=3, help="of each run of wrk")
     parser.add_argument("--soak", type=int, default=60, help="seconds with 256 connections")
     parser.add_argument("--folder", type=Path, help="keep the data here, for the next run")
     options = parser.parse_args()
