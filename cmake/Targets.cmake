@@ -38,6 +38,9 @@ function(isobar_unit_tests folder)
         set_target_properties(${folder}_${stem} PROPERTIES
                               RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
         add_test(NAME ${folder}/${stem} COMMAND ${folder}_${stem})
+        # They start no MPI, so they need not pay for the slow unwinder that scripts/test asks for.
+        set_tests_properties(${folder}/${stem} PROPERTIES ENVIRONMENT_MODIFICATION
+                             "ASAN_OPTIONS=string_append::fast_unwind_on_malloc=1")
     endforeach()
 endfunction()
 
