@@ -102,10 +102,10 @@ static int load_manifest(const struct store *store, struct state *state, struct 
     if (rc == 0)
         rc = state_open_files(store, state, manifest, err);
     buf_release(&bytes);
-    if (rc < 0)
-        manifest_close(manifest);
-    else
+    if (rc == 0)
         state_adopt(state, manifest);
+    else
+        manifest_close(manifest);
     return rc;
 }
 
@@ -134,8 +134,8 @@ int state_refresh(const struct store *store, struct state *state, struct error *
             if (current)
                 return log_rc;
         }
-        TRY(load_manifest(store, state, err));
-        if (state->manifest->bytes.size == 0)
-            return 0;
+        int rc = load_manifest(store, state, err);
+        if (rc != 0 || state->manifest->bytes.size == 0)
+            return rc;
     }
 }

@@ -84,13 +84,18 @@ struct store_view *view_of_writer(struct store *store)
     return view;
 }
 
+static int catch_up(struct store *store, struct error *err)
+{
+    if (store->options.brief && !store->pin && !store->state.manifest)
+        store->pin = sweep_hold_off(store);
+    return state_refresh(store, &store->state, err);
+}
+
 int store_view_open(struct store *store, struct store_view **out, struct error *err)
 {
     pthread_mutex_lock(&store->state_mutex);
-    if (store->options.brief && !store->state.manifest && !store->pin)
-        store->pin = sweep_hold_off(store);
-    int rc = store->is_locked ? 0 : state_refresh(store, &store->state, err);
-    if (rc == 0)
+    int rc = store->is_locked ? 0 : catch_up(store, err);
+    if (rc >= 0)
         *out = view_new(store);
     pthread_mutex_unlock(&store->state_mutex);
     return rc;

@@ -43,7 +43,7 @@ size_t store_list_namespaces(struct store_view *view, const char *const **out);
 size_t store_list_tables(struct store_view *view, const struct store_table **out);
 size_t store_list_snapshots(struct store_view *view, const struct store_snapshot **out);
 /* Returns the count, or an error. */
-int store_list_regions(struct store_view *view, const char *table, const struct store_region **out,
+int store_list_regions(struct store_view *view, const char *name, const struct store_region **out,
                        struct error *err);
 
 /* NULL if there is no such table. */

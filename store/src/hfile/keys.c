@@ -1,5 +1,7 @@
 #include "hfile/keys.h"
 
+#include <assert.h>
+
 #include "base/memory.h"
 
 enum {
@@ -34,7 +36,7 @@ void keys_write_plain(struct buf *out, const struct slice *keys, size_t count)
 
 struct grid {
     unsigned shift, inner_count, outer_count;
-    uint32_t inner[MAX_INNER_COUNT + 1]; /* ascending, then a sentinel */
+    uint32_t inner[MAX_INNER_COUNT + 1]; /* ascending, then sentinels */
     uint64_t outer[STORE_BATCH_ROWS];
     uint64_t lines[STORE_BATCH_ROWS]; /* the inner values of each outer one */
 };
@@ -96,7 +98,8 @@ static bool grid_build(struct grid *grid, const uint64_t *digits, size_t count, 
 {
     grid->shift = shift;
     grid->inner_count = grid->outer_count = 0;
-    grid->inner[0] = UINT32_MAX;
+    memset(grid->inner, 0xFF, sizeof grid->inner);
+    grid->lines[0] = 0;
     for (const uint64_t *next = digits, *end = digits + count; next < end;) {
         if (!(next = add_line(grid, next, end)))
             return false;
@@ -146,6 +149,7 @@ void keys_write_patterned(struct buf *out, struct slice prefix, const struct pat
                           unsigned pattern_number, const uint64_t *digits, size_t count)
 {
     struct grid grid;
+    assert(count > 0);
     unsigned shift = last_field_bits(pattern);
     while (!grid_build(&grid, digits, count, shift))
         shift = shift > 8 ? 8 : 0;

@@ -48,7 +48,7 @@ bool keys_are_valid(struct slice bytes, size_t count, const struct pattern *patt
 void keys_open(struct keys *keys, const char *bytes, size_t count, const struct pattern *patterns);
 
 /* Finds the first row at or after `key`. */
-void keys_seek(const struct keys *keys, struct slice key, struct key_position *at);
+void keys_seek(const struct keys *keys, struct slice key, struct key_position *out);
 void keys_step(const struct keys *keys, struct key_position *at);
 
 /* Builds the key of a row that exists, in KEYS_ROOM_BYTES of room. */
@@ -57,7 +57,7 @@ struct slice keys_text(const struct keys *keys, const struct key_position *at, c
 /* Moves past the rows before `limit`, which may be empty for none, but not beyond row `end`.
  * Returns their count.
  * Patterned keys leave their digits in `digits`, which has room for STORE_BATCH_ROWS. */
-size_t keys_take(const struct keys *keys, struct key_position *at, struct slice limit, size_t end,
-                 uint64_t *digits);
+size_t keys_take(const struct keys *shared, struct key_position *position, struct slice limit,
+                 size_t end, uint64_t *digits);
 
 #endif

@@ -326,7 +326,8 @@ TARGET_AVX2 static void unpack_avx2(const struct numbers *run, size_t first, siz
     long long width = run->width;
     const __m256i lanes = _mm256_setr_epi64x(0, width, 2 * width, 3 * width);
     const __m256i mask = _mm256_set1_epi64x((long long)bits_mask(run->width));
-    const __m256i base = _mm256_set1_epi64x((long long)((uint64_t)run->base * step));
+    const uint64_t scaled_base = (uint64_t)run->base * step;
+    const __m256i base = _mm256_set1_epi64x((long long)scaled_base);
     const __m256i step_low = _mm256_set1_epi64x((long long)step);
     const __m256i step_high = _mm256_srli_epi64(step_low, 32);
     for (size_t i = 0, at = first * (size_t)width; i < count; i += 4, at += 4 * (size_t)width) {

@@ -123,7 +123,8 @@ static void print_row(const char *work, const double *means, const double *p99s,
     printf("| %s |", work);
     for (size_t e = 0; e < READERS; e++)
         if (e < count)
-            printf(" %.4g (%.4g) |", means[e] * 1e6, p99s[e] * 1e6);
+            printf(means[e] < 1e-4 ? " %.2f (%.2f) |" : " %.0f (%.0f) |", means[e] * 1e6,
+                   p99s[e] * 1e6);
         else
             printf(" |");
     printf(" %.1fx | %.1fx |\n", means[LMDB] / means[ISOBAR], means[ROCKSDB] / means[ISOBAR]);
