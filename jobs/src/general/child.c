@@ -45,11 +45,14 @@ static int spawn(struct child *child, const int ends[3], const char *variable)
     /* MPI's sockets must close when this rank dies, or nobody would notice. */
     posix_spawn_file_actions_addclosefrom_np(&actions, 3);
 
-    char *arguments[] = { "sh", "-c", (char *)child->command, NULL };
+    /* Slurm warns every process of the time limit, but it is for the rank to stop the job. */
+    char *script = xasprintf("trap '' USR1; %s", child->command);
+    char *arguments[] = { "sh", "-c", script, NULL };
     char **environment = environment_with(variable);
     int failure =
         posix_spawn(&child->pid, "/bin/sh", &actions, &attributes, arguments, environment);
     free(environment);
+    free(script);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return failure;
