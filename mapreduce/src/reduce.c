@@ -107,6 +107,8 @@ int mr_reduce_phase(struct runtime *runtime, struct error *err)
     int rc = job->prepare ? job->prepare(job->state, buf_slice(&runtime->verdict), err) : 0;
     if (rc >= 0)
         rc = run_partitions(&task, err);
+    if (rc >= 0 && job->end_reduce)
+        rc = job->end_reduce(job->state, err);
     mr_task_release(&task);
     return mr_runtime_end_phase(runtime, rc, err);
 }

@@ -151,13 +151,11 @@ static bool starts_region(const struct store_bulk_writer *writer, const struct b
     return bytes >= writer->store->options.region_bytes / OWN_REGION_SHARE;
 }
 
-int store_bulk_writer_finish(struct store_bulk_writer *writer, struct buf *receipts,
-                             struct error *err)
+int store_bulk_writer_seal(struct store_bulk_writer *writer, struct buf *receipts,
+                           struct error *err)
 {
     for (size_t i = 0; i < writer->file_count; i++)
         TRY(hfile_writer_finish(writer->files[i].writer, err));
-    for (size_t i = 0; i < writer->file_count; i++)
-        TRY(hfile_writer_sync(writer->files[i].writer, err));
     for (size_t i = 0; i < writer->file_count; i++) {
         const struct bulk_file *file = &writer->files[i];
         struct file_ref ref = file_ref_of(file->writer, file->id);
@@ -169,6 +167,20 @@ int store_bulk_writer_finish(struct store_bulk_writer *writer, struct buf *recei
         file_ref_write(receipts, &ref);
     }
     return 0;
+}
+
+int store_bulk_writer_sync(struct store_bulk_writer *writer, struct error *err)
+{
+    for (size_t i = 0; i < writer->file_count; i++)
+        TRY(hfile_writer_sync(writer->files[i].writer, err));
+    return 0;
+}
+
+int store_bulk_writer_finish(struct store_bulk_writer *writer, struct buf *receipts,
+                             struct error *err)
+{
+    TRY(store_bulk_writer_seal(writer, receipts, err));
+    return store_bulk_writer_sync(writer, err);
 }
 
 struct receipt {

@@ -41,6 +41,7 @@ int job_load(const struct job_context *context, const struct load_request *reque
         .review = load_review,
         .prepare = load_prepare,
         .reduce = load_reduce,
+        .end_reduce = load_end_reduce,
         .commit = load_commit,
     };
 

@@ -96,6 +96,7 @@ int load_review(void *state, const struct mr_mapped *mapped, struct buf *verdict
 int load_prepare(void *state, struct slice verdict, struct error *err);
 int load_reduce(void *state, struct mr_task *task, const struct mr_partition *partition,
                 struct error *err);
+int load_end_reduce(void *state, struct error *err);
 int load_commit(void *state, const struct mr_reduced *reduced, struct error *err);
 
 void load_unlock(struct load *load);

@@ -13,6 +13,7 @@
 #include "load/changes.h"
 #include "load/station_row.h"
 #include "load/stored.h"
+#include "load/syncing.h"
 #include "load/tables.h"
 
 struct tally {
@@ -26,6 +27,7 @@ struct reducer {
     struct store_view *view; /* NULL if there is nothing to add to */
     struct wx_assembler *assembler;
     struct table_writer writer;
+    struct syncing syncing;
     struct arena arena; /* of one station */
     struct stored_station stored;
     struct wx_findings stored_findings, findings;
@@ -45,6 +47,7 @@ void load_reducer_free(struct reducer *reducer)
 {
     if (!reducer)
         return;
+    syncing_wait(&reducer->syncing, &(struct error){ "" });
     store_view_close(reducer->view);
     wx_assembler_free(reducer->assembler);
     arena_release(&reducer->arena);
@@ -185,8 +188,19 @@ int load_reduce(void *state, struct mr_task *task, const struct mr_partition *pa
         continue;
     write_string(mr_task_report(task), SLICE(""));
     if (rc == 0)
-        rc = store_bulk_writer_finish(reducer->writer.bulk, mr_task_report(task), err);
-    store_bulk_writer_free(reducer->writer.bulk);
+        rc = store_bulk_writer_seal(reducer->writer.bulk, mr_task_report(task), err);
+    if (rc == 0)
+        rc = syncing_wait(&reducer->syncing, err);
+    if (rc == 0)
+        syncing_start(&reducer->syncing, reducer->writer.bulk);
+    else
+        store_bulk_writer_free(reducer->writer.bulk);
     count_tally(&reducer->tally, task);
     return rc;
+}
+
+int load_end_reduce(void *state, struct error *err)
+{
+    const struct load *load = state;
+    return load->reducer ? syncing_wait(&load->reducer->syncing, err) : 0;
 }

@@ -3,7 +3,7 @@
  *     rank 0       plan                                   names the inputs
  *     every rank   setup, then map for each block         emits keys and values
  *     rank 0       review                                 sees what the maps reported
- *     every rank   prepare, then reduce for each partition
+ *     every rank   prepare, reduce for each partition, end_reduce
  *     rank 0       commit, or else abort                  publishes what the reduces wrote
  *     every rank   teardown
  *
@@ -182,6 +182,8 @@ struct mr_job {
     /* There is always at least one partition, and any may be empty. */
     int (*reduce)(void *state, struct mr_task *task, const struct mr_partition *partition,
                   struct error *err);
+    /* Follows a rank's last partition: the place to wait for what `reduce` left running. */
+    int (*end_reduce)(void *state, struct error *err);
     /* On rank 0: whether what an earlier run's `reduce` wrote is still there, intact. Without this
      * function, every partition is reduced again. */
     bool (*reuse)(void *state, uint32_t partition, struct slice report);

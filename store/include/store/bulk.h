@@ -51,6 +51,11 @@ int store_bulk_add_cell(struct store_bulk_writer *writer, const char *table, str
  * joined end to end; where files overlap, the later one counts as written later. */
 int store_bulk_writer_finish(struct store_bulk_writer *writer, struct buf *receipts,
                              struct error *err);
+/* The same in two steps, so that another thread can wait for the disk. Receipts must not be
+ * committed until the sync has succeeded. */
+int store_bulk_writer_seal(struct store_bulk_writer *writer, struct buf *receipts,
+                           struct error *err);
+int store_bulk_writer_sync(struct store_bulk_writer *writer, struct error *err);
 void store_bulk_writer_free(struct store_bulk_writer *writer); /* accepts NULL */
 
 struct store_bulk_table {
