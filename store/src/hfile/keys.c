@@ -99,7 +99,6 @@ static bool grid_build(struct grid *grid, const uint64_t *digits, size_t count, 
     grid->shift = shift;
     grid->inner_count = grid->outer_count = 0;
     memset(grid->inner, 0xFF, sizeof grid->inner);
-    grid->lines[0] = 0;
     for (const uint64_t *next = digits, *end = digits + count; next < end;) {
         if (!(next = add_line(grid, next, end)))
             return false;
@@ -110,6 +109,7 @@ static bool grid_build(struct grid *grid, const uint64_t *digits, size_t count, 
 
 static void grid_write(struct buf *out, const struct grid *grid, size_t count)
 {
+    assert(grid->outer_count > 0);
     size_t last_line = grid->outer_count - 1, first_cell = (size_t)__builtin_ctzll(grid->lines[0]);
     size_t end_cell = last_line * grid->inner_count + bits_needed(grid->lines[last_line]);
     bool unbroken = end_cell - first_cell == count;
@@ -149,7 +149,6 @@ void keys_write_patterned(struct buf *out, struct slice prefix, const struct pat
                           unsigned pattern_number, const uint64_t *digits, size_t count)
 {
     struct grid grid;
-    assert(count > 0);
     unsigned shift = last_field_bits(pattern);
     while (!grid_build(&grid, digits, count, shift))
         shift = shift > 8 ? 8 : 0;
