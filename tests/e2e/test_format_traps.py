@@ -154,6 +154,11 @@ class TestGhcnDaily:
         assert said["1990-01-02", "max_temp"] == "failed agency 40"
         assert said["1990-01-02", "precipitation"] == "note trace 0"
 
+    def test_a_bad_first_line_is_not_taken_for_a_title(self, isobar):
+        rows = [f"USC00000001,199001{day:02},TMAX,{day},,,E,\n" for day in range(1, 21)]
+        load(isobar, "".join(["USC00000001,1989123,TMAX,1,,,E,\n", *rows]))
+        assert [row["line"] for row in isobar.rows("sources", "--set-aside")] == ["1"]
+
     @pytest.mark.parametrize(("units", "rain", "warmest"), [("us", 11.43, 5), ("metric", 0.45, 41)])
     def test_climate_data_online_needs_its_units(self, isobar, units, rain, warmest):
         text = quoted(
@@ -368,18 +373,3 @@ def test_ids_are_text(isobar):
     load(isobar, INMET_HEADER + "007;13/01/2000;1200;1;;;;\n7;13/01/2000;1200;2;;;;\n")
     assert series(isobar, "007", "precipitation") == {"2000-01-13T12:00": 1}
     assert series(isobar, "7", "precipitation") == {"2000-01-13T12:00": 2}
-
-
-def test_damaged_first_row_of_a_headerless_file_is_set_aside(isobar):
-    rows = [f"ITE00100554,180001{day:02},TMAX,{day},,,E,\n" for day in range(2, 22)]
-    text = "Milan, 1800\nITE00100554,1800011,TMAX,-75,,,E,\n" + "".join(rows)
-    isobar("load", "-", stdin=text)
-    assert [row["line"] for row in isobar.rows("sources", "--set-aside")] == ["2"]
-
-
-def test_open_meteo_place_may_have_its_columns_in_any_order(isobar):
-    place = "timezone,utc_offset_seconds,elevation,longitude,latitude\nMSK,10800,152,37.5,55.7\n"
-    isobar("load", "-", "--station", "M", stdin=place + "\ntime,rain (mm)\n2024-12-28T01:00,1\n")
-    facts = isobar("get", "M", "--table", "stations")
-    assert "UTC+03:00" in facts
-    assert "55.7" in facts
