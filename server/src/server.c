@@ -1,5 +1,6 @@
 #include "server/server.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -24,9 +25,17 @@ static void allow_many_connections(void)
     }
 }
 
+/* Left to itself, malloc learns to keep large blocks, and every thread's heap holds on to the most
+ * that it ever needed. */
+static void give_back_large_blocks(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 128 << 10);
+}
+
 int server_start(const struct server_options *options, struct server **out, struct error *err)
 {
     allow_many_connections();
+    give_back_large_blocks();
     struct server *server = xcalloc(1, sizeof *server);
     server->store = schema_store_open(options->root, NULL);
     int rc = gateways_start(options, server->store, &server->gateways, err);

@@ -85,7 +85,7 @@ class Bench:
         options = ("-t1", f"-c{connections}", f"-d{seconds}", "--timeout=10")
         said = output_of("wrk", *options, "-s", HERE / "paths.lua", url, "--", listed)
         result = json.loads(said.splitlines()[-1])
-        check(result["errors"] == 0, f"{result['errors']} requests failed")
+        check(result["errors"] == 0, f"requests failed: {result}")
         return result | {"rate": result["requests"] / result["seconds"]}
 
 

@@ -13,7 +13,7 @@ end
 
 function done(summary, latency)
     local e = summary.errors
-    print(string.format('{"requests": %d, "bytes": %d, "seconds": %f, "p99_ms": %f, "errors": %d}',
+    print(string.format('{"requests": %d, "bytes": %d, "seconds": %f, "p99_ms": %f, "errors": %d, "timeouts": %d}',
         summary.requests, summary.bytes, summary.duration / 1e6, latency:percentile(99) / 1e3,
-        e.connect + e.read + e.write + e.status + e.timeout))
+        e.connect + e.read + e.write + e.status + e.timeout, e.timeout))
 end
