@@ -70,31 +70,44 @@ static ALWAYS_INLINE struct slice key_text(const char *text, const struct span *
     return slice_of(text + span.start, (size_t)span.end - span.start);
 }
 
-static ALWAYS_INLINE void recall_stations(struct wx_parser *parser, const char *text, size_t count)
+static ALWAYS_INLINE void recall_stations(struct wx_parser *parser, const char *text, size_t first,
+                                          size_t count)
 {
     const struct memo stations = parser->keys.stations;
     const uint64_t bit = bit_of(&parser->layout, ROLE_STATION);
-    for (struct batch_line *line = parser->lines, *end = line + count; line < end; line++)
+    for (struct batch_line *line = parser->lines + first, *end = parser->lines + count; line < end;
+         line++)
         if (LIKELY(line->is_plain))
             line->station =
                 bit ? recall_text(&stations, key_text(text, parser->tokens.spans, line, bit - 1))
                     : parser->only_station;
 }
 
-static ALWAYS_INLINE void recall_stamps(struct wx_parser *parser, const char *text, size_t count,
-                                        bool has_hour)
+static ALWAYS_INLINE void recall_stamps(struct wx_parser *parser, const char *text, size_t first,
+                                        size_t count, bool has_hour)
 {
     const struct key_memos memos = parser->keys;
     const uint64_t before_date = bit_of(&parser->layout, ROLE_DATE) - 1,
                    before_hour = bit_of(&parser->layout, ROLE_HOUR) - 1;
     const struct span *spans = parser->tokens.spans;
-    for (struct batch_line *line = parser->lines, *end = line + count; line < end; line++) {
+    for (struct batch_line *line = parser->lines + first, *end = parser->lines + count; line < end;
+         line++) {
         if (UNLIKELY(!line->is_plain))
             continue;
         struct slice hour = has_hour ? key_text(text, spans, line, before_hour) : SLICE("");
         line->stamp =
             recall_stamp(&memos, key_text(text, spans, line, before_date), has_hour ? &hour : NULL);
     }
+}
+
+static ALWAYS_INLINE void recall_keys(struct wx_parser *parser, const char *text, size_t first,
+                                      size_t count)
+{
+    recall_stations(parser, text, first, count);
+    if (layout_has(&parser->layout, ROLE_HOUR))
+        recall_stamps(parser, text, first, count, true);
+    else
+        recall_stamps(parser, text, first, count, false);
 }
 
 /* Keeps rows from line `at` on, and returns the first line that it cannot take; or `count`. */
@@ -122,13 +135,10 @@ static ALWAYS_INLINE size_t take_lines(struct wx_parser *parser, const char *tex
                                        cell_copier *copy_cells)
 {
     const size_t count = find_lines(parser);
-    recall_stations(parser, text, count);
-    if (layout_has(&parser->layout, ROLE_HOUR))
-        recall_stamps(parser, text, count, true);
-    else
-        recall_stamps(parser, text, count, false);
-
-    for (size_t at = 0;; at++, parser->line_number++) {
+    for (size_t at = 0, misses = 0;; at++, parser->line_number++) {
+        /* The first miss is mostly a new file's station, which the lines after it share. */
+        if (misses++ < 2)
+            recall_keys(parser, text, at, count);
         size_t kept = keep_rows(parser, at, count, copy_cells) - at;
         parser->counts->rows += kept;
         parser->line_number += kept;
