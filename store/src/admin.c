@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "commit.h"
 #include "compact.h"
+#include "store/draft.h"
 #include "view.h"
 
 size_t store_list_namespaces(struct store_view *view, const char *const **out)
@@ -166,17 +167,44 @@ static int settle_evictions(struct store *store, const struct store_table *schem
     return 0;
 }
 
-int store_alter_table(struct store *store, const struct store_table *table, struct error *err)
+/* Called with the commit lock held. */
+static int edit_table(struct store *store, const char *name, store_editor *edit, void *context,
+                      struct arena *arena, struct error *err)
 {
-    struct request trial = { .schema = table }, real = { .schema = table, .flag = true };
+    struct table *table;
+    TRY(require_own_table(store->state.manifest, name, &table, err));
+    struct store_draft draft = store_draft_of(&table->schema, arena);
+    TRY(edit(&draft, context, err));
+
+    struct request trial = { .schema = &draft.table },
+                   real = { .schema = &draft.table, .flag = true };
+    TRY(commit_edit(store, alter_table, &trial, err));
+    TRY(settle_evictions(store, &draft.table, err));
+    return commit_edit(store, alter_table, &real, err);
+}
+
+int store_edit_table(struct store *store, const char *table, store_editor *edit, void *context,
+                     struct error *err)
+{
     TRY(commit_lock(store, err));
-    int rc = commit_edit(store, alter_table, &trial, err);
-    if (rc == 0)
-        rc = settle_evictions(store, table, err);
-    if (rc == 0)
-        rc = commit_edit(store, alter_table, &real, err);
+    struct arena arena = { 0 };
+    int rc = edit_table(store, table, edit, context, &arena, err);
+    arena_release(&arena);
     commit_unlock(store);
     return rc;
+}
+
+static int replace_schema(struct store_draft *draft, void *context, struct error *err)
+{
+    (void)err;
+    draft->table = *((const struct request *)context)->schema;
+    return 0;
+}
+
+int store_alter_table(struct store *store, const struct store_table *table, struct error *err)
+{
+    return store_edit_table(store, table->name, replace_schema,
+                            &(struct request){ .schema = table }, err);
 }
 
 static int enable_table(struct store *store, struct manifest *draft, void *context,

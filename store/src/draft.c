@@ -47,7 +47,10 @@ static void reserve_families(struct store_draft *draft, size_t capacity)
 struct store_draft store_draft_of(const struct store_table *table, struct arena *arena)
 {
     struct store_draft draft = { .table = *table, .arena = arena };
+    draft.table.name = arena_copy(arena, slice_from(table->name)).data;
     reserve_families(&draft, table->family_count + 4);
+    for (size_t i = 0; i < table->family_count; i++)
+        draft.families[i].name = arena_copy(arena, slice_from(table->families[i].name)).data;
     return draft;
 }
 

@@ -79,13 +79,16 @@ static int take_table(struct shell *shell, const struct store_table **out, struc
     return store_require_table(shell->view, name, out, err);
 }
 
+static int apply_changes(struct store_draft *draft, void *shell, struct error *err)
+{
+    return apply_arguments(shell, draft, NULL, err);
+}
+
 static int alter(struct shell *shell, struct error *err)
 {
     const struct store_table *table;
     TRY(take_table(shell, &table, err));
-    struct store_draft draft = store_draft_of(table, &shell->arena);
-    TRY(apply_arguments(shell, &draft, NULL, err));
-    TRY(store_alter_table(shell->store, &draft.table, err));
+    TRY(store_edit_table(shell->store, table->name, apply_changes, shell, err));
     puts("Updating all regions with the new schema...\nDone.");
     return 0;
 }

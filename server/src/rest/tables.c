@@ -139,9 +139,8 @@ static int set_attributes(const json_t *object, struct store_draft *draft,
     return 0;
 }
 
-static int read_schema(const json_t *root, void *context, struct error *err)
+static int apply_schema(struct store_draft *draft, void *root, struct error *err)
 {
-    struct store_draft *draft = context;
     const json_t *families = json_object_get(root, "ColumnSchema");
     for (size_t i = 0; i < json_item_count(families); i++) {
         const json_t *object = json_item(families, i);
@@ -155,18 +154,26 @@ static int read_schema(const json_t *root, void *context, struct error *err)
 }
 
 /* PUT replaces a schema, and POST adds to it. Either creates the table. */
+static int put_schema(const json_t *root, void *context, struct error *err)
+{
+    struct rest_call *call = context;
+    struct store *store = call->gateway->store;
+    bool exists = store_find_table(call->view, call->table);
+    if (exists && !strcmp(call->http->method, "POST"))
+        return store_edit_table(store, call->table, apply_schema, (json_t *)root, err);
+
+    struct store_draft draft =
+        store_draft_of(&(struct store_table){ .name = call->table }, call->arena);
+    TRY(apply_schema(&draft, (json_t *)root, err));
+    TRY(exists ? store_alter_table(store, &draft.table, err)
+               : store_create_table(store, &draft.table, NULL, 0, err));
+    call->http->status = 201;
+    return 0;
+}
+
 int rest_put_schema(struct rest_call *call, struct error *err)
 {
-    const struct store_table *old = store_find_table(call->view, call->table);
-    bool adds = old && !strcmp(call->http->method, "POST");
-    struct store_table empty = { .name = call->table };
-    struct store_draft draft = store_draft_of(adds ? old : &empty, call->arena);
-    TRY(json_read(call->http->body, read_schema, &draft, err));
-    struct store *store = call->gateway->store;
-    TRY(old ? store_alter_table(store, &draft.table, err)
-            : store_create_table(store, &draft.table, NULL, 0, err));
-    call->http->status = adds ? 200 : 201;
-    return 0;
+    return json_read(call->http->body, put_schema, call, err);
 }
 
 int rest_delete_schema(struct rest_call *call, struct error *err)

@@ -1,5 +1,5 @@
 /* A table's schema while it is put together from HBase's attributes, for store_create_table or
- * store_alter_table. Everything lives in the arena. */
+ * store_edit_table. Everything lives in the arena. */
 #ifndef STORE_DRAFT_H
 #define STORE_DRAFT_H
 
@@ -18,7 +18,7 @@ struct store_draft {
     struct arena *arena;
 };
 
-/* Starts as `table`, which may have only a name, and whose strings it borrows. */
+/* Starts as a copy of `table`, which may have only a name. */
 struct store_draft store_draft_of(const struct store_table *table, struct arena *arena);
 
 /* Finds the family, or adds it with the defaults. `out` lasts until the next call. */
@@ -33,5 +33,13 @@ int store_family_set(struct store_family *family, const char *attribute, struct 
                      struct error *err);
 int store_table_set(struct store_table *table, const char *attribute, struct slice value,
                     struct error *err);
+
+/* Changes a draft. It runs while all writers wait, and must not call the store. */
+typedef int store_editor(struct store_draft *draft, void *context, struct error *err);
+
+/* Like store_alter_table, but starts from the schema as it is at that moment, so that it cannot
+ * undo a change that somebody else has just made. */
+int store_edit_table(struct store *store, const char *table, store_editor *edit, void *context,
+                     struct error *err);
 
 #endif

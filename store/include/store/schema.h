@@ -61,7 +61,8 @@ int store_create_table(struct store *store, const struct store_table *table,
                        const struct slice *splits, size_t split_count, struct error *err);
 
 /* Gives the table of that name this schema. Families left out are dropped with their data.
- * Raising a family's limits brings back no version that the old ones had evicted. */
+ * Raising a family's limits brings back no version that the old ones had evicted. To change
+ * a part of the schema, use store_edit_table in draft.h. */
 int store_alter_table(struct store *store, const struct store_table *table, struct error *err);
 
 /* Fails if the table is in that state already. */
