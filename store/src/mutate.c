@@ -1,4 +1,7 @@
 /* Turning mutations into entries. Each call is one step of a group commit. */
+#include <endian.h>
+#include <stdlib.h>
+
 #include "base/memory.h"
 #include "group.h"
 #include "view.h"
@@ -173,84 +176,137 @@ int store_check_and_mutate(struct store *store, const char *table,
     return group_write(store, mutate_step, &request, err);
 }
 
-/* Replaces a column's newest value with one made from it. */
+/* ---- Updates: values made from the newest ones ---- */
+
 struct update_request {
     const char *table;
     struct slice row;
-    struct store_column column;
-    /* Edits `value`, and returns whether to write it. */
-    int (*change)(struct update_request *request, bool exists, struct error *err);
-    struct buf *value;
-    int64_t amount;
-    struct slice suffix;
+    enum store_update how;
+    struct store_cell *cells;
+    size_t count;
+    struct arena *arena;
 };
 
+static int read_counter(struct slice value, int64_t *out, struct error *err)
+{
+    if (value.size != sizeof *out)
+        return error_set(err, ERR_INPUT, "Field is not a long, it's %zu bytes wide", value.size);
+    *out = (int64_t)be64toh(load_u64(value.data));
+    return 0;
+}
+
+/* These two turn a cell's operand into its result, and return whether that must be written. `old`
+ * is NULL if the column is absent. */
+static int add_amount(const struct store_cell *old, struct store_cell *cell, struct arena *arena,
+                      struct error *err)
+{
+    int64_t total = 0, amount = 0;
+    if (old)
+        TRY(read_counter(old->value, &total, err));
+    TRY(read_counter(cell->value, &amount, err));
+    if (__builtin_add_overflow(total, amount, &total))
+        return error_set(err, ERR_INPUT, "the counter would overflow its 64 bits");
+    uint64_t bytes = htobe64((uint64_t)total);
+    cell->value = arena_copy(arena, slice_of(&bytes, sizeof bytes));
+    return amount != 0;
+}
+
+static int add_suffix(const struct store_cell *old, struct store_cell *cell, struct arena *arena)
+{
+    struct buf value = { 0 };
+    buf_add(&value, old ? old->value : SLICE(""));
+    buf_add(&value, cell->value);
+    cell->value = arena_copy(arena, buf_slice(&value));
+    buf_release(&value);
+    return 1;
+}
+
+struct change {
+    struct store_cell *cell;
+    bool writes;
+};
+
+static int compare_columns(const struct store_cell *a, const struct store_cell *b)
+{
+    int order = slice_compare(a->family, b->family);
+    return order ? order : slice_compare(a->qualifier, b->qualifier);
+}
+
+/* By column, and then in the order given. */
+static int compare_changes(const void *left, const void *right)
+{
+    const struct store_cell *a = ((const struct change *)left)->cell;
+    const struct store_cell *b = ((const struct change *)right)->cell;
+    int order = compare_columns(a, b);
+    return order ? order : (a > b) - (a < b);
+}
+
+/* Gives each of the sorted changes its result. A column named twice builds on its first result. */
+static int work_out(const struct target *target, const struct update_request *request,
+                    struct store_view *view, struct change *changes, struct error *err)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < request->count; i++) {
+        struct store_cell *cell = changes[i].cell;
+        const struct store_cell *old = i > 0 ? changes[i - 1].cell : NULL;
+        if (!old || compare_columns(old, cell) != 0) {
+            struct store_column column = { cell->family, cell->qualifier, false };
+            struct store_row row;
+            TRY(read_column(target, view, column, 1, &row, err));
+            old = row.count ? row.cells : NULL;
+        }
+        int writes = request->how == STORE_ADD ? add_amount(old, cell, request->arena, err)
+                                               : add_suffix(old, cell, request->arena);
+        TRY(writes);
+        changes[i].writes = writes;
+        cell->type = STORE_PUT;
+        cell->timestamp = MAX(target->transaction->now, old ? old->timestamp : 0);
+        TRY(entry_check_cell(cell, err));
+        bytes += cell->qualifier.size + cell->value.size;
+        if (bytes > STORE_MAX_UPDATE_BYTES)
+            return error_set(err, ERR_LIMIT, "one append or increment may yield at most %d MiB",
+                             STORE_MAX_UPDATE_BYTES >> 20);
+    }
+    return 0;
+}
+
+/* Nothing is added before every result is known, since a step that fails later fails its group. */
 static int update_step(struct transaction *transaction, void *context, struct error *err)
 {
-    struct update_request *request = context;
+    const struct update_request *request = context;
     struct target target;
     TRY(target_init(&target, transaction, request->table, err));
     target.row = request->row;
+    struct change *changes = ARENA_ARRAY(request->arena, struct change, request->count);
+    for (size_t i = 0; i < request->count; i++)
+        changes[i].cell = &request->cells[i];
+    qsort(changes, request->count, sizeof *changes, compare_changes);
 
     struct store_view *view = view_of_writer(transaction->store);
-    struct store_row row;
-    int exists = read_column(&target, view, request->column, 1, &row, err);
-    struct store_cell put = {
-        .family = request->column.family,
-        .qualifier = request->column.qualifier,
-        .timestamp = MAX(transaction->now, exists > 0 ? row.cells[0].timestamp : 0),
-    };
-    buf_set(request->value, exists > 0 ? row.cells[0].value : SLICE(""));
+    int rc = work_out(&target, request, view, changes, err);
     store_view_close(view);
-    TRY(exists);
-
-    int changed = request->change(request, exists, err);
-    if (changed <= 0)
-        return changed;
-    put.value = buf_slice(request->value);
-    TRY(entry_check_cell(&put, err));
-    return apply_cell(&target, &put, err);
+    for (size_t i = 0; rc == 0 && i < request->count; i++)
+        if (changes[i].writes)
+            rc = apply_cell(&target, changes[i].cell, err);
+    return rc;
 }
 
-static int add_amount(struct update_request *request, bool exists, struct error *err)
+int store_update(struct store *store, const char *table, struct slice row, enum store_update how,
+                 struct store_cell *cells, size_t count, struct arena *arena, struct error *err)
 {
-    struct buf *value = request->value;
-    if (exists && value->size != sizeof(uint64_t))
-        return error_set(err, ERR_INPUT, "Field is not a long, it's %zu bytes wide", value->size);
-    int64_t old = exists ? (int64_t)__builtin_bswap64(load_u64(value->data)) : 0, sum;
-    if (__builtin_add_overflow(old, request->amount, &sum))
-        return error_set(err, ERR_INPUT, "the counter would overflow its 64 bits");
-    value->size = 0;
-    write_u64(value, __builtin_bswap64((uint64_t)sum));
-    return request->amount != 0;
+    struct update_request request = { table, row, how, cells, count, arena };
+    return group_write(store, update_step, &request, err);
 }
 
 int store_increment(struct store *store, const char *table, struct slice row, struct slice family,
                     struct slice qualifier, int64_t amount, int64_t *out, struct error *err)
 {
-    struct buf value = { 0 };
-    struct update_request request = {
-        table, row, { family, qualifier, false }, add_amount, &value, .amount = amount,
-    };
-    int rc = group_write(store, update_step, &request, err);
+    uint64_t bytes = htobe64((uint64_t)amount);
+    struct store_cell cell = { family, qualifier, .value = slice_of(&bytes, sizeof bytes) };
+    struct arena arena = { 0 };
+    int rc = store_update(store, table, row, STORE_ADD, &cell, 1, &arena, err);
     if (rc == 0)
-        *out = (int64_t)__builtin_bswap64(load_u64(value.data));
-    buf_release(&value);
+        rc = read_counter(cell.value, out, err);
+    arena_release(&arena);
     return rc;
-}
-
-static int add_suffix(struct update_request *request, bool exists, struct error *err)
-{
-    (void)exists, (void)err;
-    buf_add(request->value, request->suffix);
-    return 1;
-}
-
-int store_append(struct store *store, const char *table, struct slice row, struct slice family,
-                 struct slice qualifier, struct slice suffix, struct buf *out, struct error *err)
-{
-    struct update_request request = {
-        table, row, { family, qualifier, false }, add_suffix, out, .suffix = suffix,
-    };
-    return group_write(store, update_step, &request, err);
 }

@@ -1,10 +1,12 @@
 """The REST gateway, byte for byte. tests/e2e/clients drives it with a real client."""
 
 import json
+import re
 import signal
 import socket
 import time
 from base64 import b64decode, b64encode
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote, urlsplit
 
 import pytest
@@ -151,6 +153,48 @@ def test_schemas(server):
     assert server.rest("PUT", "/t/schema", {"ColumnSchema": [{"name": "g"}]}).status == 201
     assert families() == {"g": "1"}
     assert cells(server.rest("GET", "/t/a*")) == ["a#1 g:y 1"]
+
+
+def test_an_update_of_several_columns_is_one_write(server):
+    def update(kind, *columns):
+        return server.rest("PUT", f"/t/b?check={kind}", cell_set(*(("b", *c) for c in columns)))
+
+    assert update("increment", ("f:n", "1"), ("g:y", "1")).status == 400
+    assert update("append", ("g:y", "x"), ("unknown:q", "x")).status == 404
+    assert cells(server.rest("GET", "/t/b")) == ["b g:y 3"]
+
+    reply = update("append", ("g:y", "4"), ("f:q", "a"), ("g:y", "5"))
+    assert cells(reply) == ["b g:y 34", "b f:q a", "b g:y 345"]
+    stored = server.rest("GET", "/t/b")
+    assert cells(stored) == ["b f:q a", "b g:y 345"]
+    assert len(set(re.findall(rb'"timestamp":\d+', reply.data + stored.data))) == 1
+
+
+def test_simultaneous_schema_changes_all_hold(server, isobar):
+    def add_family(number):
+        if number % 4 == 0:
+            isobar("shell", stdin=f"alter 't', 'n{number}'")
+        else:
+            body = {"ColumnSchema": [{"name": f"n{number}"}]}
+            assert server.rest("POST", "/t/schema", body).status == 200
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(add_family, range(40)))
+    assert len(json.loads(server.rest("GET", "/t/schema").data)["ColumnSchema"]) == 42
+
+
+def test_a_heavy_row_is_scanned_in_little_memory(isobar):
+    with gateways(isobar, "--allow-writes") as server:
+        server.rest("PUT", "/t/schema", SCHEMA)
+        for number in range(65):
+            assert server.rest("PUT", f"/t/r/f:{number:02}", bytes(1 << 20), BYTES).status == 200
+    with gateways(isobar) as server:
+        for _ in range(8):
+            assert len(cells(server.rest("GET", open_scanner(server, batch=1)))) == 1
+        assert server.peak_memory_mib() < 200
+        reply = server.rest("GET", "/t/r")
+        assert (reply.status, b"scan it in batches" in reply.data) == (400, True)
+        assert server.rest("GET", "/t/r*").data.count(b'"column"') == 65
 
 
 def test_a_scanner_reads_one_snapshot_in_batches(server):

@@ -168,14 +168,12 @@ static int update(struct step *step)
     take_off(step);
 
     const char *table = step->model->table;
-    struct buf value = { 0 };
+    struct store_cell cell = { SLICE("f"), SLICE("ab"), .value = suffix };
     int rc = counts ? store_increment(step->store, table, model_row(row), SLICE("f"), SLICE("ab"),
                                       amount, &got, ERR)
-                    : store_append(step->store, table, model_row(row), SLICE("f"), SLICE("ab"),
-                                   suffix, &value, ERR);
-    assert_true(rc < 0 ||
-                (counts ? got == sum : slice_equal(buf_slice(&value), version_value(&new))));
-    buf_release(&value);
+                    : store_update(step->store, table, model_row(row), STORE_APPEND, &cell, 1,
+                                   &step->arena, ERR);
+    assert_true(rc < 0 || (counts ? got == sum : slice_equal(cell.value, version_value(&new))));
     return rc;
 }
 

@@ -9,8 +9,6 @@
 #include "shell/output.h"
 #include "store/filter.h"
 
-enum { CELLS_AT_A_TIME = 4096 };
-
 enum format { AS_ESCAPED, AS_STRING, AS_INT, AS_LONG };
 
 static const char *const format_names[] = {
@@ -133,11 +131,12 @@ static int read_scan_options(struct shell *shell, struct value *options, struct 
     TRY(value_boolean(hash_get(options, "RAW"), "RAW", &request->read.raw, err));
 
     int64_t limit = -1;
-    int64_t batch = CELLS_AT_A_TIME;
+    int64_t batch = STORE_PART_CELLS;
     TRY(value_integer(hash_get(options, "LIMIT"), "LIMIT", -1, &limit, err));
     TRY(value_integer(hash_get(options, "BATCH"), "BATCH", 1, &batch, err));
     request->read.limit = (uint64_t)MAX(limit, 0);
     request->read.batch = (size_t)batch;
+    request->read.max_bytes = STORE_PART_BYTES;
     TRY(read_cell_options(shell, options, NULL, request, err));
     TRY(hash_end(options, err));
     return take_end(shell, err);

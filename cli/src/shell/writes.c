@@ -90,9 +90,10 @@ static int delete_some_rows(struct shell *shell, const struct target *target,
 
 static int delete_by_prefix(struct shell *shell, const struct target *target, struct error *err)
 {
+    struct store_read read = { .batch = STORE_PART_CELLS, .max_bytes = STORE_PART_BYTES };
     struct store_scan *scan;
     TRY(store_scan_open(shell->view, target->table, (struct store_range){ .prefix = target->row },
-                        &(struct store_read){ .batch = 1024 }, &scan, err));
+                        &read, &scan, err));
     struct arena keys = { 0 };
     int rc;
     do
@@ -148,16 +149,12 @@ static int append(struct shell *shell, struct error *err)
     TRY(take_target(shell, &target, err));
     TRY(take_text(shell, "The value", &target.cell.value, err));
     TRY(take_end(shell, err));
-    struct buf value = { 0 };
-    int rc = store_append(shell->store, target.table, target.row, target.cell.family,
-                          target.cell.qualifier, target.cell.value, &value, err);
-    if (rc == 0) {
-        buf_add_text(&shell->line, "CURRENT VALUE = ");
-        store_escape(&shell->line, buf_slice(&value));
-        output_line(shell);
-    }
-    buf_release(&value);
-    return rc;
+    TRY(store_update(shell->store, target.table, target.row, STORE_APPEND, &target.cell, 1,
+                     &shell->arena, err));
+    buf_add_text(&shell->line, "CURRENT VALUE = ");
+    store_escape(&shell->line, target.cell.value);
+    output_line(shell);
+    return 0;
 }
 
 const struct shell_command shell_write_commands[] = {

@@ -11,7 +11,6 @@
 
 enum {
     TABLE_BLOCK_BYTES = 1 << 20,
-    CELLS_AT_ONCE = 1024,
     TEXT_BYTES_PER_STORED_BYTE = 30, /* a guess, for sharing out regions and choosing reducers */
 };
 
@@ -151,10 +150,10 @@ int source_map(struct source *source, struct mr_task *task, const struct mr_bloc
     struct store_range range = { .start = read_string(&in) };
     range.stop = read_string(&in);
     range.prefix = read_string(&in);
+    struct store_read read = { .batch = STORE_PART_CELLS, .max_bytes = STORE_PART_BYTES };
     struct store_scan *scan;
     TRY(open_view(source, err));
-    TRY(store_scan_open(source->view, table, range, &(struct store_read){ .batch = CELLS_AT_ONCE },
-                        &scan, err));
+    TRY(store_scan_open(source->view, table, range, &read, &scan, err));
 
     struct buf lines = { 0 };
     struct mr_block part = *block;

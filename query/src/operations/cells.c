@@ -4,9 +4,6 @@
 #include "query/operation.h"
 #include "query/schema.h"
 
-/* Keeps memory flat in a row of very many columns. */
-enum { CELLS_AT_ONCE = 1024 };
-
 struct cell_writer {
     struct query_result *result;
     struct buf column;
@@ -49,7 +46,9 @@ static int write_range(const struct query_call *call, const char *table, struct 
     if (!args_given(call->args, "table"))
         TRY(schema_require(call->view, err));
     struct cell_writer writer = { .result = call->result };
-    struct store_read read = { .limit = (uint64_t)limit, .batch = CELLS_AT_ONCE };
+    struct store_read read = { .limit = (uint64_t)limit,
+                               .batch = STORE_PART_CELLS,
+                               .max_bytes = STORE_PART_BYTES };
     int rc = schema_scan(call->view, table, range, &read, write_cells, &writer, err);
     buf_release(&writer.column);
     TRY(rc);

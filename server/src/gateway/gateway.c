@@ -3,9 +3,6 @@
 #include <inttypes.h>
 
 #include "base/buf.h"
-#include "base/clock.h"
-
-enum { MAX_REPLY_BYTES = 64 << 20 };
 
 int gateway_check_writable(const struct gateway *gateway, struct error *err)
 {
@@ -17,11 +14,11 @@ int gateway_check_writable(const struct gateway *gateway, struct error *err)
 
 int gateway_check_reply(size_t bytes, struct error *err)
 {
-    if (bytes <= MAX_REPLY_BYTES)
+    if (bytes <= GATEWAY_MAX_REPLY_BYTES)
         return 0;
     return error_set(err, ERR_LIMIT,
                      "The reply is past the limit of %d MiB; ask for less at a time",
-                     MAX_REPLY_BYTES >> 20);
+                     GATEWAY_MAX_REPLY_BYTES >> 20);
 }
 
 int gateway_table_name(struct slice name, struct arena *arena, const char **out, struct error *err)
@@ -52,22 +49,4 @@ int gateway_delete_marker(struct store_column column, int64_t timestamp, struct 
                                 .type = column.whole_family ? STORE_DELETE_FAMILY
                                                             : STORE_DELETE_COLUMN };
     return 0;
-}
-
-int gateway_append(const struct gateway *gateway, const char *table, struct slice row,
-                   struct store_cell *cells, size_t count, struct arena *arena, struct error *err)
-{
-    struct buf value = { 0 };
-    size_t bytes = 0;
-    int rc = 0;
-    for (struct store_cell *cell = cells; rc == 0 && cell < cells + count; cell++) {
-        rc = gateway_check_reply(bytes += value.size, err);
-        if (rc == 0)
-            rc = store_append(gateway->store, table, row, cell->family, cell->qualifier,
-                              cell->value, &value, err);
-        cell->value = arena_copy(arena, buf_slice(&value));
-        cell->timestamp = clock_wall_ms();
-    }
-    buf_release(&value);
-    return rc;
 }

@@ -8,6 +8,9 @@
 /* Where regions are said to live. */
 #define GATEWAY_SERVER_NAME "isobar"
 
+/* Of a reply, or of a row, that is held in memory. */
+enum { GATEWAY_MAX_REPLY_BYTES = 64 << 20 };
+
 struct gateway {
     struct store *store;
     struct scanners *scanners;
@@ -27,9 +30,5 @@ struct slice gateway_region_name(const char *table, const struct store_region *r
 /* The marker that deletes a column, or a whole family, up to `timestamp`. */
 int gateway_delete_marker(struct store_column column, int64_t timestamp, struct store_cell *out,
                           struct error *err);
-
-/* Appends each cell's value to its column in turn, and makes the cell hold the result. */
-int gateway_append(const struct gateway *gateway, const char *table, struct slice row,
-                   struct store_cell *cells, size_t count, struct arena *arena, struct error *err);
 
 #endif

@@ -5,9 +5,6 @@
 #include "gateway/scanners.h"
 #include "rest/call.h"
 
-/* What a scan holds of a wide row. */
-enum { REST_CELLS_AT_A_TIME = 4096 };
-
 /* Writes {"Row":[{"key":..,"Cell":[{"column":..,"timestamp":..,"$":..}]}]}, and sends it as it
  * grows. Set `http` and leave the rest zero. */
 struct cell_set {

@@ -34,6 +34,7 @@ static int read_parameters(const struct rest_call *call, struct store_read *read
     TRY(rest_number_parameter(call, "endtime", &read->max_time, err));
     read->versions = (uint32_t)MIN(versions, UINT32_MAX);
     read->has_time_range = read->min_time > 0 || read->max_time < INT64_MAX;
+    read->max_bytes = GATEWAY_MAX_REPLY_BYTES;
     add_columns(call, read);
     struct slice filter = rest_parameter(call, "filter");
     return filter.size ? rest_parse_filter(filter, call->arena, &read->filter, err) : 0;
@@ -78,7 +79,8 @@ static int read_scan_parameters(const struct rest_call *call, struct row_path *p
     int64_t limit = 0;
     TRY(rest_number_parameter(call, "limit", &limit, err));
     path->read.limit = (uint64_t)limit;
-    path->read.batch = REST_CELLS_AT_A_TIME;
+    path->read.batch = STORE_PART_CELLS;
+    path->read.max_bytes = STORE_PART_BYTES;
     return 0;
 }
 

@@ -51,7 +51,8 @@ static int read_specification(const json_t *root, void *context, struct error *e
 int rest_open_scanner(struct rest_call *call, struct error *err)
 {
     struct specification spec = { call->arena, .read = { .max_time = INT64_MAX,
-                                                         .batch = REST_CELLS_AT_A_TIME } };
+                                                         .batch = STORE_PART_CELLS,
+                                                         .max_bytes = STORE_PART_BYTES } };
     TRY(json_read(call->http->body, read_specification, &spec, err));
     struct scanner *scanner;
     TRY(scanner_open(call->gateway->store, call->table, spec.range, &spec.read, &scanner, err));

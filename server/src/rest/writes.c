@@ -1,7 +1,6 @@
 /* Puts, deletes, and the atomic updates that ?check= asks for. */
 #include <endian.h>
 
-#include "base/clock.h"
 #include "base/decimal.h"
 #include "rest/cells.h"
 #include "rest/json.h"
@@ -146,37 +145,27 @@ static int check_and_delete(struct rest_call *call, const struct row *row, struc
     return check_and_mutate(call, row, count, expected, err);
 }
 
-static int reply_cells(struct rest_call *call, const struct row *row, struct error *err)
+static int update(struct rest_call *call, const struct row *row, enum store_update how,
+                  struct error *err)
 {
+    TRY(store_update(call->gateway->store, call->table, row->key, how, row->cells, row->count,
+                     call->arena, err));
     struct cell_set set = { .http = call->http };
     TRY(cell_set_add(&set, &(struct store_row){ row->key, row->cells, .count = row->count }, err));
     cell_set_finish(&set);
     return 0;
 }
 
-static int append(struct rest_call *call, const struct row *row, struct error *err)
-{
-    TRY(gateway_append(call->gateway, call->table, row->key, row->cells, row->count, call->arena,
-                       err));
-    return reply_cells(call, row, err);
-}
-
 static int increment(struct rest_call *call, const struct row *row, struct error *err)
 {
-    int64_t *amounts = ARENA_ARRAY(call->arena, int64_t, row->count);
-    for (size_t i = 0; i < row->count; i++)
-        if (!integer_parse(slice_trim(row->cells[i].value), &amounts[i]))
+    for (struct store_cell *cell = row->cells; cell < row->cells + row->count; cell++) {
+        int64_t amount;
+        if (!integer_parse(slice_trim(cell->value), &amount))
             return error_set(err, ERR_USAGE, "An increment must be a whole number, as text");
-    for (size_t i = 0; i < row->count; i++) {
-        struct store_cell *cell = &row->cells[i];
-        int64_t total;
-        TRY(store_increment(call->gateway->store, call->table, row->key, cell->family,
-                            cell->qualifier, amounts[i], &total, err));
-        uint64_t bytes = htobe64((uint64_t)total);
+        uint64_t bytes = htobe64((uint64_t)amount);
         cell->value = arena_copy(call->arena, slice_of(&bytes, sizeof bytes));
-        cell->timestamp = clock_wall_ms();
     }
-    return reply_cells(call, row, err);
+    return update(call, row, STORE_ADD, err);
 }
 
 int rest_put_rows(struct rest_call *call, struct error *err)
@@ -195,7 +184,7 @@ int rest_put_rows(struct rest_call *call, struct error *err)
     if (slice_equal(check, SLICE("put")))
         return check_and_put(call, body.rows, err);
     if (slice_equal(check, SLICE("append")))
-        return append(call, body.rows, err);
+        return update(call, body.rows, STORE_APPEND, err);
     if (slice_equal(check, SLICE("increment")))
         return increment(call, body.rows, err);
     return error_set(err, ERR_USAGE, "check must be put, delete, append or increment");

@@ -19,7 +19,8 @@ static struct store_read read_of(struct thrift_call *call, struct thrift_value c
     struct store_column *parsed = ARENA_ARRAY(call->arena, struct store_column, list.count);
     struct store_read read = { .columns = parsed,
                                .has_time_range = timestamp.type != THRIFT_STOP,
-                               .max_time = thrift_integer(timestamp, 0) };
+                               .max_time = thrift_integer(timestamp, 0),
+                               .max_bytes = GATEWAY_MAX_REPLY_BYTES };
     while (list.count)
         parsed[read.column_count++] = store_column_parse(thrift_string(thrift_next(&list)));
     return read;

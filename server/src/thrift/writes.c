@@ -136,8 +136,8 @@ static int append(struct thrift_call *call, struct error *err)
         cells[i] = (struct store_cell){ column.family, column.qualifier,
                                         .value = thrift_string(thrift_next(&values)) };
     }
-    TRY(gateway_append(call->gateway, call->table, thrift_string(request.fields[2]), cells, count,
-                       call->arena, err));
+    TRY(store_update(call->gateway->store, call->table, thrift_string(request.fields[2]),
+                     STORE_APPEND, cells, count, call->arena, err));
     thrift_cells_result(call->reply, cells, count);
     return 0;
 }

@@ -34,12 +34,18 @@ struct store_read {
     int64_t min_time, max_time;        /* [min, max) */
     const struct store_filter *filter; /* may be NULL */
     bool raw;                          /* also markers, and hidden cells that are still stored */
+    /* Of the qualifiers and values in one result; 0 means any. With `batch`, the cell that passes
+     * it is the result's last. Without, a larger row is ERR_LIMIT. */
+    size_t max_bytes;
 
     /* For scans only. */
     bool reversed;
     uint64_t limit; /* rows; 0 means all */
-    size_t batch;   /* cells in one result, which bounds memory; 0 means a whole row */
+    size_t batch;   /* cells in one result; 0 means a whole row */
 };
+
+/* A `batch` and `max_bytes` for a reader that takes a row in parts, to keep its memory small. */
+enum { STORE_PART_CELLS = 4096, STORE_PART_BYTES = 256 << 10 };
 
 /* Cells in order of family, qualifier, and timestamp from the newest. Never empty. */
 struct store_row {

@@ -4,6 +4,8 @@
 
 #include "store/cell.h"
 
+enum { STORE_MAX_UPDATE_BYTES = 64 << 20 };
+
 /* Puts and deletes on one row, applied in order. STORE_DELETE_FAMILY with an empty family stands
  * for every family, and so deletes the row. */
 struct store_mutation {
@@ -26,15 +28,22 @@ int store_check_and_mutate(struct store *store, const char *table,
                            const struct store_condition *condition,
                            const struct store_mutation *mutation, struct error *err);
 
-/* Adds to a counter of 8 big-endian bytes and gives its new value. An absent counter is 0, a cell
- * of another length is ERR_INPUT, and adding 0 writes nothing. */
+enum store_update {
+    /* Adds to a counter. Both it and the amount are 8 big-endian bytes, and any other length is
+     * ERR_INPUT. An absent counter is 0, and adding 0 writes nothing. */
+    STORE_ADD,
+    STORE_APPEND, /* joins bytes to the newest value */
+};
+
+struct arena;
+
+/* Updates each cell's column by the cell's value, in order, all or none. On success the cells have
+ * the new timestamps and values, which live in `arena`. These may total STORE_MAX_UPDATE_BYTES. */
+int store_update(struct store *store, const char *table, struct slice row, enum store_update how,
+                 struct store_cell *cells, size_t count, struct arena *arena, struct error *err);
+
+/* STORE_ADD for one counter, whose new value it gives. */
 int store_increment(struct store *store, const char *table, struct slice row, struct slice family,
                     struct slice qualifier, int64_t amount, int64_t *out, struct error *err);
-
-struct buf;
-
-/* Joins `suffix` to the column's newest value, and replaces the contents of `out` with that. */
-int store_append(struct store *store, const char *table, struct slice row, struct slice family,
-                 struct slice qualifier, struct slice suffix, struct buf *out, struct error *err);
 
 #endif

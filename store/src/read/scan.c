@@ -35,7 +35,7 @@ struct store_scan {
 
     struct arena text;
     struct store_cell *cells;
-    size_t cell_count, cell_capacity;
+    size_t cell_count, cell_capacity, cell_bytes;
 };
 
 static int compare_slices(const void *a, const void *b)
@@ -283,13 +283,16 @@ static void keep_cell(struct store_scan *scan, const struct store_cell *cell)
     *kept = *cell;
     kept->qualifier = arena_copy(&scan->text, cell->qualifier);
     kept->value = arena_copy(&scan->text, cell->value);
+    scan->cell_bytes += cell->qualifier.size + cell->value.size;
 }
 
 /* Reads to the end of the row, or until the batch is full. */
 static int gather_cells(struct store_scan *scan, struct error *err)
 {
     size_t most = scan->read.batch ? scan->read.batch : SIZE_MAX;
-    while (scan->state == SCAN_IN_ROW && scan->cell_count < most) {
+    size_t most_bytes = scan->read.max_bytes ? scan->read.max_bytes : SIZE_MAX;
+    while (scan->state == SCAN_IN_ROW && scan->cell_count < most &&
+           scan->cell_bytes <= most_bytes) {
         struct store_cell cell;
         int found = next_candidate(scan, &cell, err);
         TRY(found);
@@ -301,12 +304,17 @@ static int gather_cells(struct store_scan *scan, struct error *err)
         else if (cell.type != STORE_PUT || take_version(scan))
             keep_cell(scan, &cell);
     }
+    if (scan->cell_bytes > most_bytes && !scan->read.batch)
+        return error_set(err, ERR_LIMIT,
+                         "a row is past the limit of %zu bytes; choose fewer columns or versions, "
+                         "or scan it in batches",
+                         most_bytes);
     return 0;
 }
 
 int store_scan_next(struct store_scan *scan, struct store_row *out, struct error *err)
 {
-    scan->cell_count = 0;
+    scan->cell_count = scan->cell_bytes = 0;
     arena_reset(&scan->text);
     while (scan->cell_count == 0) {
         if (scan->state == SCAN_ENDED)
