@@ -373,3 +373,36 @@ def test_ids_are_text(isobar):
     load(isobar, INMET_HEADER + "007;13/01/2000;1200;1;;;;\n7;13/01/2000;1200;2;;;;\n")
     assert series(isobar, "007", "precipitation") == {"2000-01-13T12:00": 1}
     assert series(isobar, "7", "precipitation") == {"2000-01-13T12:00": 2}
+
+
+def test_open_meteo_places_are_kept_apart(isobar):
+    text = "location_id,time,temperature_2m (°C)\n0,2024-01-01T00:00,1\n1,2024-01-01T00:00,2\n"
+    load(isobar, text, "--station-prefix", "farm")
+    assert series(isobar, "farm0", "temperature") == {"2024-01-01T00:00": 1}
+
+
+def test_gsod_id_gets_back_the_zero_that_a_spreadsheet_dropped(isobar):
+    load(isobar, "STATION,DATE,TEMP,FRSHTT\n1001099999,2020-01-01,32,0\n")
+    assert facts(isobar, "station") == ["01001099999"]
+
+
+def test_ghcn_file_of_one_station_is_in_tenths_but_for_snow(isobar):
+    text = quoted("STATION|DATE|PRCP|SNWD|TMAX", "USW00000001|2020-01-01|   25|   30|  -11")
+    load(isobar, text, "--units", "tenths")
+    isobar("rebuild")
+    assert values_at(isobar, "USW00000001", "2020-01-01") == {
+        "precipitation": 2.5,
+        "snow_depth": 3,
+        "max_temp": -1.1,
+    }
+
+
+def test_canadian_download_in_utc_is_not_mixed_with_local_time(isobar):
+    text = quoted("Climate ID|Date/Time (LST)|Temp (°C)", "6158355|2020-01-01 05:00|1.5")
+    load(isobar, text)
+    assert "--station-prefix" in refusal(isobar, text.replace("LST", "UTC"))
+
+
+def test_first_station_of_a_catalogue_is_no_row_of_units(isobar):
+    load(isobar, "UF;ESTACAO;CODIGO;LATITUDE;LONGITUDE\nDF;BRASILIA;A001;-15,78;-47,92\n")
+    assert facts(isobar, "station", "latitude") == ["A001", "-15.78"]

@@ -50,6 +50,12 @@ CASES = {
         [],
     ),
     "spike": (1440, {"max_temp": [20, 46, 19]}, [("max_temp", "failed", "spike", "46")]),
+    "desert days and nights": (780, {"temperature": [1, 27, 2, 29, 1.5]}, []),
+    "spike among few readings": (
+        780,
+        {"temperature": [1, 3, 2, 29, 1.5]},
+        [("temperature", "failed", "spike", "29")],
+    ),
     "a front that stays": (1440, {"max_temp": [20, -6, -5]}, []),
     "lost digit": (
         1440,

@@ -1,6 +1,7 @@
 """A file as people save it reads as the clean one does, or gets a message that names the cause."""
 
 import re
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -115,3 +116,82 @@ def test_a_thousands_mark_is_read_right_or_named(isobar, pressure):
 def test_a_mark_that_may_be_either_is_named(isobar):
     text = 'station,time,radiation\nX,2001-01-01T12:00,"1,013"\nX,2001-01-01T13:00,2\n'
     assert "thousands" in refusal(isobar, text)
+
+
+HALF_HOURS = {
+    "minute column": "year,month,day,hour,minute,temperature\n2001,1,2,9,0,1\n2001,1,2,9,30,2\n",
+    "time after parts": "year,month,day,time,temperature\n2001,1,2,9:00,1\n2001,1,2,9:30,2\n",
+    "helper hour": "time,hour,temperature\n2001-01-02 09:00,9,1\n2001-01-02 09:30,9,2\n",
+}
+
+
+@pytest.mark.parametrize("way", HALF_HOURS)
+def test_minutes_are_kept(isobar, way):
+    load(isobar, HALF_HOURS[way], "--station", "X")
+    assert series(isobar, "X", "temperature") == {"2001-01-02T09:00": 1, "2001-01-02T09:30": 2}
+
+
+def test_midnight_written_as_a_bare_date_is_no_whole_day(isobar):
+    start = datetime(2001, 1, 1, 9)
+    times = [start + timedelta(hours=i) for i in range(45)]
+    rows = "".join(f"X,{time},0.{1 + i % 2}\n" for i, time in enumerate(times))
+    load(isobar, "station,time,precipitation\n" + rows.replace(" 00:00:00", ""))
+    assert series(isobar, "X", "precipitation", "day") == {"2001-01-02": 3.6}
+
+
+def test_a_whole_day_above_its_readings_stays_one(isobar):
+    load(
+        isobar,
+        "station,time,precipitation,temperature\nX,2001-01-01,5,\n"
+        "X,2001-01-01T06:00,,1\nX,2001-01-01T12:00,,2\n",
+    )
+    assert series(isobar, "X", "precipitation") == {"2001-01-01": 5}
+
+
+@pytest.mark.parametrize(
+    ("header", "variable", "value"),
+    [
+        ("cloud_cover %", "cloud_cover", 0.6),
+        ("cloud_cover\n,,%", "cloud_cover", 0.6),
+        ("sunshine\n\n,,min", "sunshine", 0.1),
+        ("precipitation\n,,0.1 mm", "precipitation", 0.6),
+    ],
+)
+def test_a_stated_unit_is_heeded(isobar, header, variable, value):
+    load(isobar, f"station,time,{header}\nX,2001-01-01,6\n")
+    assert series(isobar, "X", variable) == {"2001-01-01": value}
+
+
+UNCLEAR = {
+    "'Bft' is not a known unit": "station,time,wind_speed\n,,Bft\nX,2001-01-01,6\n",
+    "has a line end in it": 'station,time,"max_temp\n(°F)"\nX,2001-01-01,41\n',
+    "rows above its header": "a,2001-01-01,1\nstation,time,max_temp\nz,2001-01-01,2\n",
+    "could each give": "station,timestamp,date,max_temp\nX,2001-01-01 09:00,2001-01-01,2\n",
+    "column of hours": "station,time,hour,max_temp\nX,2001-01-01 09:00,12,2\n",
+}
+
+
+@pytest.mark.parametrize("cause", UNCLEAR)
+def test_what_cannot_be_read_for_certain_is_named(isobar, cause):
+    assert cause in refusal(isobar, UNCLEAR[cause])
+
+
+def test_a_gauge_in_inches_with_a_trace(isobar):
+    load(isobar, "time,rain\n2001-01-01,1\n", "--station", "A", "--units", "us")
+    load(isobar, "station,time,precipitation\nB,2001-01-01,T\n")
+    assert series(isobar, "A", "precipitation") == {"2001-01-01": 25.4}
+    assert series(isobar, "B", "precipitation") == {"2001-01-01": 0}
+
+
+def test_a_date_order_needed_only_late_in_the_file_survives_a_rebuild(isobar):
+    rows = "".join(f"X,2001-01-{day:02},{day}.5\n" for day in range(1, 21))
+    text = f"station,time,precipitation\n{rows}X,02/03/2001,7\n"
+    load(isobar, text, "--date-order", "mdy")
+    isobar("rebuild")
+    assert series(isobar, "X", "precipitation")["2001-02-03"] == 7
+    assert "already loaded" in load(isobar, text)
+
+
+def test_a_date_order_leaves_alone_a_file_that_shows_its_own(isobar):
+    load(isobar, CLEAN["plain"], "--date-order", "mdy")
+    assert series(isobar, "X", "precipitation")["2001-01-02T12:00"] == 2.5

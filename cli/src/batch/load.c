@@ -63,7 +63,7 @@ static const struct param load_params[] = {
       .repeated = true },
     { .name = "station", .value = "ID", .help = "The station of files that do not name theirs" },
     { .name = "units",
-      .value = "metric|us",
+      .value = "metric|us|tenths",
       .help = "The units of files that do not state theirs",
       .type = PARAM_CHOICE },
     { .name = "date-order",

@@ -45,12 +45,14 @@ static int compare_content(const void *a, const void *b)
     return memcmp(&first->hash, &second->hash, sizeof first->hash);
 }
 
-static bool reads_the_same(const struct archived *a, const struct archived *b)
+static bool reads_the_same(const struct source *source, const struct archived *b)
 {
+    const struct archived *a = &source->entry;
     bool same =
         *a->of[ATTRIBUTE_FORMAT_TEXT] || !strcmp(a->of[ATTRIBUTE_FORMAT], b->of[ATTRIBUTE_FORMAT]);
     for (int i = ATTRIBUTE_FORMAT_TEXT; i < ATTRIBUTE_COUNT; i++)
-        same &= !strcmp(a->of[i], b->of[i]);
+        same &= !strcmp(a->of[i], b->of[i]) ||
+                (i == ATTRIBUTE_DATE_ORDER && source->recognised.has_year_first);
     return same;
 }
 
@@ -77,7 +79,7 @@ static int admit(struct load *load, struct admission *admission, struct dfs_draf
         entry->path = archive_path(entry->number, source->base_name, &load->arena);
         return 0;
     }
-    if (!reads_the_same(entry, twin)) {
+    if (!reads_the_same(source, twin)) {
         const char *options = load_source_options(twin, &load->arena);
         return error_set(err, ERR_INPUT,
                          "%s has the content of source %" PRIu32

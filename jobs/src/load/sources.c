@@ -13,7 +13,7 @@ enum {
     MAX_FORMAT_BYTES = 64 << 10,
 };
 
-static const char *const units_names[] = { "", "metric", "us" };
+static const char *const units_names[] = { "", "metric", "us", "tenths" };
 static const char *const order_names[] = { "", "dmy", "mdy" };
 
 struct recogniser {
@@ -113,9 +113,12 @@ static void note_hints(struct archived *entry, const struct wx_hints *hints,
     entry->of[ATTRIBUTE_DATE_ORDER] = order_names[hints->date_order];
 }
 
-static int index_among_three(const char *text, const char *const names[3])
+/* 0 if it is none of them. */
+static int index_among(const char *text, const char *const *names, int count)
 {
-    return !strcmp(text, names[1]) ? 1 : !strcmp(text, names[2]) ? 2 : 0;
+    while (--count > 0 && strcmp(text, names[count]) != 0)
+        continue;
+    return count;
 }
 
 static int recall_hints(struct coordinator *rank0, const struct archived *entry,
@@ -128,8 +131,9 @@ static int recall_hints(struct coordinator *rank0, const struct archived *entry,
             find_format(rank0, entry->of[ATTRIBUTE_FORMAT], entry->of[ATTRIBUTE_FORMAT_TEXT], err),
         .station = *entry->of[ATTRIBUTE_STATION] ? entry->of[ATTRIBUTE_STATION] : NULL,
         .station_prefix = entry->of[ATTRIBUTE_STATION_PREFIX],
-        .units = index_among_three(entry->of[ATTRIBUTE_UNITS], units_names),
-        .date_order = index_among_three(entry->of[ATTRIBUTE_DATE_ORDER], order_names),
+        .units = index_among(entry->of[ATTRIBUTE_UNITS], units_names, COUNT_OF(units_names)),
+        .date_order =
+            index_among(entry->of[ATTRIBUTE_DATE_ORDER], order_names, COUNT_OF(order_names)),
     };
     return hints->format;
 }

@@ -7,7 +7,7 @@
 #include "weather/station.h"
 #include "weather/variable.h"
 
-enum wx_units { WX_UNITS_UNSTATED, WX_UNITS_METRIC, WX_UNITS_US };
+enum wx_units { WX_UNITS_UNSTATED, WX_UNITS_METRIC, WX_UNITS_US, WX_UNITS_TENTHS };
 enum wx_date_order { WX_ORDER_UNSTATED, WX_DAY_FIRST, WX_MONTH_FIRST };
 
 /* What the user says about files that do not say it themselves. */
@@ -30,6 +30,7 @@ struct wx_source {
     struct slice station;  /* as the preamble, the file's name or a hint gives it; may be empty */
     struct wx_facts facts; /* descriptions are of `station`; identity is of every station */
     const char *ignored;   /* names of the columns that are not loaded, or "" */
+    bool has_year_first; /* in its first rows, so a date order matters only further on, if at all */
 };
 
 enum { WX_NEEDS_MORE = 1, WX_MAX_LINE_BYTES = 1 << 20 };

@@ -15,8 +15,8 @@ const char *const wx_day_rule_names[WX_RULE_COUNT] = {
 };
 
 static const char *const role_names[ROLE_COUNT] = {
-    "name",  "latitude", "longitude", "altitude", "station", "date",       "year",
-    "month", "day",      "hour",      "element",  "value",   "utc_offset",
+    "name",  "latitude", "longitude", "altitude", "station", "date",  "year",
+    "month", "day",      "hour",      "minute",   "element", "value", "utc_offset",
 };
 static const char *const no_yes[] = { "no", "yes" };
 static const char *const rows_names[] = { "days", "times", "either", "stations" };
@@ -55,6 +55,7 @@ static const struct key format_keys[] = {
     KEY(format, "fused", fused, TEXT),
     KEY(format, "header", header, TEXTS),
     KEY(format, "row_pattern", row_pattern, EXPRESSION),
+    KEY(format, "id_digits", id_digits, NUMBER),
     KEY(format, "id_in_name", id_in_name, TEXT),
     KEY(format, "id_in_file_name", id_in_file_name, EXPRESSION),
     { 0 },

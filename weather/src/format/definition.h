@@ -26,6 +26,7 @@ enum role {
     ROLE_MONTH,
     ROLE_DAY,
     ROLE_HOUR,
+    ROLE_MINUTE,
     ROLE_ELEMENT, /* in a long format, which variable the row gives */
     ROLE_VALUE,
     ROLE_UTC_OFFSET, /* only in a preamble */
@@ -56,7 +57,7 @@ struct format {
     struct list recognisers[MAX_RECOGNISERS], unless, monthly;
     int recogniser_count;
     struct list columns[ROLE_COUNT], preamble[ROLE_COUNT];
-    const char *id_in_name, *fused;
+    const char *id_in_name, *id_digits, *fused;
     int numeric_ids;
     struct list header; /* for files without one, which `row_pattern` recognises */
     regex_t *row_pattern, *id_in_file_name;

@@ -2,6 +2,7 @@
 
 #include "base/checksum.h"
 #include "base/memory.h"
+#include "parse/time.h"
 
 uint64_t header_hash(const struct fields *fields)
 {
@@ -21,7 +22,7 @@ static void heading_set(struct heading *heading, struct slice text)
     heading->text = text;
     heading->whole = name_of(text);
     heading->label = name_of(label);
-    heading->below = SLICE("");
+    heading->below = heading->first = SLICE("");
     heading->used = false;
 }
 
@@ -129,11 +130,46 @@ static int claim(struct header *header, struct list patterns, int *column, struc
     return 0;
 }
 
+/* In `year,month,day,time`, the column that might have held the date holds only the hour. */
+static bool is_date_in_parts(const struct header *header, const struct format *format)
+{
+    for (int role = ROLE_YEAR; role <= ROLE_DAY; role++)
+        if (header_find(header, format->columns[role]) < 0)
+            return false;
+    int date = header_find(header, format->columns[ROLE_DATE]);
+    return date >= 0 && !clock_read(header->of[date].first, false, &(struct written_clock){ 0 });
+}
+
+static bool starts_with_date_and_time(const struct heading *heading)
+{
+    struct written_date written;
+    return !date_read(heading->first, WX_DAY_FIRST, &written) &&
+           memchr(written.rest.data, ':', written.rest.size);
+}
+
+/* In `timestamp,date`, the rows may be readings, or days that were typed in at those times. */
+static int check_one_date(const struct header *header, const struct format *format,
+                          const struct binding *found, struct error *err)
+{
+    int date = found->roles[ROLE_DATE], other = header_find(header, format->columns[ROLE_DATE]);
+    if (date < 0 || other < 0 || found->roles[ROLE_HOUR] >= 0 ||
+        starts_with_date_and_time(&header->of[date]) ||
+        !starts_with_date_and_time(&header->of[other]))
+        return 0;
+    return error_set(err, ERR_INPUT,
+                     "columns '%.*s' and '%.*s' could each give a row's time; rename one of them",
+                     SLICE_ARGS(header->of[date].text), SLICE_ARGS(header->of[other].text));
+}
+
 static int find_columns(struct header *header, const struct format *format, struct binding *found,
                         struct error *err)
 {
-    for (int role = 0; role < ROLE_COUNT; role++)
-        TRY(claim(header, format->columns[role], &found->roles[role], err));
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        found->roles[role] = -1;
+        if (role != ROLE_DATE || !is_date_in_parts(header, format))
+            TRY(claim(header, format->columns[role], &found->roles[role], err));
+    }
+    TRY(check_one_date(header, format, found, err));
 
     for (int id = 0; id < WX_VARIABLE_COUNT; id++) {
         const struct variable_definition *variable = &format->variables[id];
@@ -180,7 +216,8 @@ static uint8_t position_of(const struct wx_layout *layout, int column)
     return NOWHERE;
 }
 
-/* A unit that the file states comes first, then the user's word, then the format's. */
+/* A unit that the file states comes first, then the user's word, then the format's. Returns whether
+ * the user's word counted. */
 static int choose_unit(const struct heading *heading, const struct format *format, int variable,
                        enum wx_units units, struct slice *unit, struct error *err)
 {
@@ -193,19 +230,23 @@ static int choose_unit(const struct heading *heading, const struct format *forma
         return 0;
     }
     *unit = slice_from(definition->unit ? definition->unit : wx_variables[variable].unit);
-    if (format->units == UNITS_FIXED || !unit_in_us(variable))
+    if (format->units == UNITS_FIXED)
         return 0;
-    if (conversion_find(heading->below, variable, &(struct conversion){ 0 }, err) == 0) {
+    if (heading->below.size && !slice_equal(heading->below, SLICE("-"))) {
         *unit = heading->below;
         return 0;
     }
+    if (!unit_in_us(variable))
+        return 0;
     if (units == WX_UNITS_US)
         *unit = slice_from(unit_in_us(variable));
     else if (units == WX_UNITS_UNSTATED && format->units == UNITS_REQUIRED)
-        return error_set(err, ERR_INPUT,
-                         "this %s file does not state its units; give --units metric or --units us",
-                         format->name);
-    return units == WX_UNITS_US || format->units == UNITS_REQUIRED;
+        return error_set(
+            err, ERR_INPUT,
+            "this %s file does not state its units; give --units metric or --units us, "
+            "or --units tenths if it writes 25.3 °C as 253",
+            format->name);
+    return units > WX_UNITS_METRIC || format->units == UNITS_REQUIRED;
 }
 
 int header_bind(struct header *header, const struct format *format, enum wx_units units,
@@ -236,6 +277,8 @@ int header_bind(struct header *header, const struct format *format, enum wx_unit
             *used_units |= by_hint;
             if (conversion_find(unit, id, &slot->conversion, err) < 0)
                 return error_prefix(err, ERR_INPUT, "column '%.*s'", SLICE_ARGS(heading->text));
+            if (by_hint && units == WX_UNITS_TENTHS && !format->variables[id].unit)
+                slot->conversion.denominator *= 10;
         }
     }
     return 0;

@@ -8,6 +8,7 @@
 struct heading {
     struct slice text, unit;
     struct slice below;       /* in a row of units under the names */
+    struct slice first;       /* in the first row */
     struct name whole, label; /* with and without the unit */
     bool used;
 };

@@ -25,7 +25,7 @@ struct wx_layout {
     uint64_t header_hash;
     char separator;
     char decimal_mark; /* 0 if unknown */
-    bool short_is_minutes, has_offset;
+    bool short_is_minutes, bare_date_is_midnight, has_offset;
     int offset_minutes;
     enum wx_date_order date_order;
     uint8_t roles[ROLE_COUNT]; /* positions */

@@ -45,5 +45,7 @@ void name_split_unit(struct slice text, struct slice *label, struct slice *unit)
     if (open) {
         label->size = (size_t)(open - text.data);
         *unit = slice_of(open + 1, text.size - label->size - 2);
+    } else if (last == '%') {
+        *unit = slice_skip(text, --label->size);
     }
 }

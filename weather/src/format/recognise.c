@@ -36,14 +36,16 @@ static int settle_date_order(struct recognition *r, const struct spelling_eviden
 {
     enum wx_date_order *order = &r->layout.date_order;
     int votes = MAX(seen->day_first, seen->month_first);
-    if (!votes && !*seen->either_order) {
-        *order =
-            r->hints->date_order ? r->hints->date_order : (enum wx_date_order)r->format->date_order;
+    r->source->has_year_first = !seen->has_year_last;
+    if (votes >= VOTES_AGAINST_FORMAT && !(seen->day_first && seen->month_first)) {
+        *order = seen->day_first ? WX_DAY_FIRST : WX_MONTH_FIRST;
+    } else if (r->hints->date_order) {
+        /* Kept even if no date so far needs it, since a rebuild must read later ones alike. */
+        *order = r->source->hints.date_order = r->hints->date_order;
+    } else if (!votes && !*seen->either_order) {
+        *order = (enum wx_date_order)r->format->date_order;
         /* Dates such as 01/01 say nothing, but those further on will. */
         return !*order && !is_whole && seen->has_year_last ? WX_NEEDS_MORE : 0;
-    }
-    if (r->hints->date_order) {
-        *order = r->source->hints.date_order = r->hints->date_order;
     } else if (r->format->date_order && votes < VOTES_AGAINST_FORMAT) {
         *order = r->format->date_order; /* so that one mistyped date cannot turn the file around */
     } else if (seen->day_first != seen->month_first) {
@@ -63,8 +65,15 @@ static int settle_spelling(struct recognition *r, bool is_whole, struct error *e
 {
     const struct format *format = r->format;
     struct spelling_evidence seen;
+    struct wx_layout trial = r->layout;
+    spelling_learn(r->found.preamble, &trial, &r->fields, &seen);
+    if (seen.has_values)
+        return error_set(err, ERR_INPUT,
+                         "it has rows above its header, as if it had been sorted with them; move "
+                         "the header to the top");
+
     spelling_learn(r->found.rows, &r->layout, &r->fields, &seen);
-    if (!is_whole && seen.rows < MONTH_ENDS_OF_A_SUMMARY)
+    if (!is_whole && (seen.rows < MONTH_ENDS_OF_A_SUMMARY || seen.awaits_midnight))
         return WX_NEEDS_MORE;
     /* Some summaries have the very column names of the daily export. */
     if (format->monthly.count && seen.rows >= MONTH_ENDS_OF_A_SUMMARY &&
@@ -119,6 +128,15 @@ static struct slice clock_name(int offset_minutes, struct arena *arena)
                            : "UTC");
 }
 
+/* As in "Date/Time (UTC)". */
+static bool is_headed_utc(const struct recognition *r, enum role role)
+{
+    if (!layout_has(&r->layout, role))
+        return false;
+    const struct heading *heading = &r->found.header.of[r->layout.columns[r->layout.roles[role]]];
+    return !strcmp(name_of(heading->unit).text, "utc");
+}
+
 static void settle_facts(struct recognition *r, const struct slice preamble[ROLE_COUNT])
 {
     const struct format *format = r->format;
@@ -135,6 +153,8 @@ static void settle_facts(struct recognition *r, const struct slice preamble[ROLE
         facts[WX_FACT_CLOCK] = clock_name(r->layout.offset_minutes, r->arena);
     else if (number_read(preamble[ROLE_UTC_OFFSET], '.', &offset_s) == NUMBER_OK && !offset_s.scale)
         facts[WX_FACT_CLOCK] = clock_name((int)(offset_s.digits % 86400 / 60), r->arena);
+    else if (is_headed_utc(r, ROLE_DATE) || is_headed_utc(r, ROLE_HOUR))
+        facts[WX_FACT_CLOCK] = clock_name(0, r->arena);
     else if (format->clock)
         facts[WX_FACT_CLOCK] = slice_from(format->clock);
 }

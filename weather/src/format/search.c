@@ -6,6 +6,8 @@
 
 #include "base/memory.h"
 #include "format/preamble.h"
+#include "parse/number.h"
+#include "parse/time.h"
 
 enum { MAX_PREAMBLE_LINES = 500, SHOWN_COLUMNS = 20, SHOWN_BYTES = 32 };
 
@@ -126,19 +128,47 @@ static int refuse_unknown(struct search *search, struct error *err)
     return ERR_INPUT;
 }
 
-/* Notes a row of units under the header, which holds no number, and moves past it. */
-static void take_units_row(struct fields *fields, struct found_header *found)
+/* Splits the next line that has anything in it. */
+static bool split_next_row(struct fields *fields, struct slice *rest, char separator)
 {
+    while (rest->size) {
+        bool is_whole = fields_split(fields, line_cut(rest), separator);
+        for (int i = 0; i < MIN(fields->count, MAX_COLUMNS); i++)
+            if (fields->of[i].size)
+                return is_whole;
+    }
+    return false;
+}
+
+/* A row of units holds no number or date, though a unit may start with a multiple: 0.1 mm. */
+static bool is_units_row(const struct fields *fields)
+{
+    for (int i = 0; i < MIN(fields->count, MAX_COLUMNS); i++) {
+        struct slice field = fields->of[i];
+        if (number_read(field, '.', &(struct decimal){ 0 }) == NUMBER_OK ||
+            !date_read(field, WX_DAY_FIRST, &(struct written_date){ 0 }))
+            return false;
+    }
+    return fields->count >= 2;
+}
+
+/* Notes the first row, and any row of units above it, which it moves past. */
+static void look_under_header(struct fields *fields, struct arena *arena,
+                              struct found_header *found)
+{
+    struct heading *headings = found->header.of;
     struct slice rest = found->rows;
-    if (!fields_split(fields, line_cut(&rest), found->separator) || fields->count < 2)
+    if (!split_next_row(fields, &rest, found->separator))
         return;
-    int count = MIN(fields->count, found->header.count);
-    for (int i = 0; i < count; i++)
-        if (fields->of[i].size && fields->of[i].data[0] >= '0' && fields->of[i].data[0] <= '9')
+    if (is_units_row(fields)) {
+        for (int i = 0; i < MIN(fields->count, found->header.count); i++)
+            headings[i].below = arena_copy(arena, fields->of[i]);
+        found->rows = rest;
+        if (!split_next_row(fields, &rest, found->separator))
             return;
-    for (int i = 0; i < count; i++)
-        found->header.of[i].below = fields->of[i];
-    found->rows = rest;
+    }
+    for (int i = 0; i < MIN(fields->count, found->header.count); i++)
+        headings[i].first = arena_copy(arena, fields->of[i]);
 }
 
 /* Without a header to end the titles, a line that is mostly digits may be a damaged row, which
@@ -175,8 +205,14 @@ int header_search(const struct wx_formats *formats, const struct wx_hints *hints
             continue;
         out->rows = is_row ? skip_titles(text) : rest;
         out->preamble = slice_of(text.data, text.size - (is_row ? out->rows : from).size);
-        if (!is_row)
-            take_units_row(fields, out);
+        if (is_row)
+            return 0;
+        if (!fields_split(fields, line, out->separator))
+            return error_set(
+                err, ERR_INPUT,
+                "line %d: a column's name has a line end in it, or a quote that is not closed",
+                number + 1);
+        look_under_header(fields, arena, out);
         return 0;
     }
     return number < MAX_PREAMBLE_LINES && !is_whole ? WX_NEEDS_MORE : refuse_unknown(&search, err);

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/checksum.h"
 #include "parse/number.h"
 #include "parse/time.h"
 
@@ -12,6 +13,12 @@ struct learner {
     const struct fields *fields;
     struct spelling_evidence *evidence;
     int last_month;
+    bool knows_midnight;
+    struct {
+        uint64_t station_day;
+        uint32_t slots; /* 0 if there is no such row */
+        int next_minute;
+    } bare; /* a row whose date has no time */
 };
 
 static struct slice role_text(const struct learner *learner, enum role role)
@@ -48,18 +55,58 @@ static int learn_clock(struct learner *learner, struct slice text)
     return clock.minute;
 }
 
+/* A bit for each variable that the row gives a number for. */
+static uint32_t numbered_slots(const struct learner *learner)
+{
+    const struct wx_layout *layout = learner->layout;
+    uint32_t slots = 0;
+    for (int i = 0; i < layout->slot_count; i++)
+        if (number_read(layout_field(layout, learner->fields, layout->slots[i].position), '.',
+                        &(struct decimal){ 0 }) == NUMBER_OK)
+            slots |= 1U << i;
+    return slots;
+}
+
+/* R writes 00:00 as the date alone. Such a row is no whole day: it starts its date's readings of
+ * the same variables, and keeps their rhythm. */
+static void learn_midnight(struct learner *learner, const struct written_date *written, int minute)
+{
+    struct wx_date date = written->date;
+    uint64_t station_day = checksum64(role_text(learner, ROLE_STATION)) +
+                           (uint64_t)(date.year * 10000 + date.month * 100 + date.day);
+    if (!written->rest.size) {
+        learner->bare.station_day = station_day;
+        learner->bare.slots = numbered_slots(learner);
+        learner->bare.next_minute = 0;
+        return;
+    }
+    learner->knows_midnight = minute % WX_MINUTES_PER_DAY == 0;
+    if (minute && station_day == learner->bare.station_day &&
+        (learner->bare.slots & numbered_slots(learner))) {
+        int step = learner->bare.next_minute;
+        learner->bare.next_minute = minute;
+        learner->knows_midnight = step > 0;
+        learner->layout->bare_date_is_midnight = minute == 2 * step;
+    }
+    learner->evidence->awaits_midnight = !learner->knows_midnight;
+}
+
 static void learn_row(struct learner *learner)
 {
     struct wx_layout *layout = learner->layout;
     struct written_date written = { .year_first = true };
-    if (layout_has(layout, ROLE_DATE) &&
-        date_read(role_text(learner, ROLE_DATE), WX_DAY_FIRST, &written))
+    if (layout_has(layout, ROLE_DATE)
+            ? date_read(role_text(learner, ROLE_DATE), WX_DAY_FIRST, &written) != NULL
+            : role_text(learner, ROLE_YEAR).size < 4)
         return;
     learner->evidence->has_year_last |= !written.year_first;
     if (!written.year_first)
         learn_date_order(learner, written.date);
     int minute = learn_clock(learner, layout_has(layout, ROLE_HOUR) ? role_text(learner, ROLE_HOUR)
                                                                     : written.rest);
+    if (layout_has(layout, ROLE_DATE) && !layout_has(layout, ROLE_HOUR) && !learner->knows_midnight)
+        learn_midnight(learner, &written, minute);
+    learner->evidence->has_values = learner->evidence->has_values || numbered_slots(learner);
 
     struct wx_date date = written.date;
     int month = date.year * 12 + date.month;
@@ -71,6 +118,7 @@ static void learn_row(struct learner *learner)
     for (int i = 0; i < layout->slot_count && !layout->decimal_mark; i++)
         layout->decimal_mark =
             number_proves_mark(layout_field(layout, learner->fields, layout->slots[i].position));
+    learner->evidence->awaits_midnight &= learner->evidence->rows < ROWS_FOR_MARK;
     if (learner->evidence->rows++ == 0)
         layout->first_row_fields = learner->fields->count;
 }
@@ -78,7 +126,7 @@ static void learn_row(struct learner *learner)
 static bool has_learnt_all(const struct learner *learner)
 {
     const struct spelling_evidence *evidence = learner->evidence;
-    return evidence->rows >= ENOUGH_ROWS &&
+    return evidence->rows >= ENOUGH_ROWS && !evidence->awaits_midnight &&
            (!evidence->has_year_last || evidence->day_first >= ENOUGH_VOTES ||
             evidence->month_first >= ENOUGH_VOTES) &&
            (learner->layout->decimal_mark || evidence->rows >= ROWS_FOR_MARK) &&

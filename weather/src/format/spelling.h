@@ -11,10 +11,12 @@ struct spelling_evidence {
     int month_ends;             /* rows at midnight on a month's last day, each in a new month */
     bool has_year_last;
     bool has_long_hours, has_short_hours; /* bare numbers like 1200, and like 12 */
+    bool has_values;                      /* a row has a number for a variable */
+    bool awaits_midnight; /* dates have times, but it is not yet known how midnight is written */
 };
 
-/* Reads rows until there is no more to learn. Sets the layout's decimal mark, its offset from UTC
- * and its first row's width. `fields` is scratch space. */
+/* Reads rows until there is no more to learn. Sets the layout's decimal mark, its offset from UTC,
+ * what a date without a time means, and its first row's width. `fields` is scratch space. */
 void spelling_learn(struct slice rows, struct wx_layout *layout, struct fields *fields,
                     struct spelling_evidence *evidence);
 

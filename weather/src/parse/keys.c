@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "format/preamble.h"
 #include "parse/number.h"
@@ -22,6 +23,10 @@ static const char *spell_station(struct wx_parser *parser, struct slice text, st
         buf_add_text(id, parser->source->hints.station_prefix);
     if (!text.size)
         return "it has no station";
+    if (parser->format->id_digits && all_digits(text))
+        for (long size = MIN(strtol(parser->format->id_digits, NULL, 10), WX_MAX_STATION_BYTES);
+             size > (long)text.size; size--)
+            buf_add_text(id, "0");
     if (parser->format->numeric_ids && !all_digits(text) && number_read_whole(text, &number))
         buf_printf(id, "%" PRId64, number);
     else
@@ -118,9 +123,9 @@ static const char *read_date_parts(struct wx_parser *parser, const struct line *
 static const char *read_time_of_day(struct wx_parser *parser, struct slice text, uint32_t *out)
 {
     const struct wx_layout *layout = &parser->layout;
-    *out = WX_WHOLE_DAY;
+    *out = layout->bare_date_is_midnight ? 0 : WX_WHOLE_DAY;
     if (!slice_trim(text).size)
-        return parser->format->rows == ROWS_TIMES || layout_has(layout, ROLE_HOUR)
+        return (parser->format->rows == ROWS_TIMES && *out) || layout_has(layout, ROLE_HOUR)
                    ? "it has no hour"
                    : NULL;
 
@@ -137,7 +142,35 @@ static const char *read_time_of_day(struct wx_parser *parser, struct slice text,
     return NULL;
 }
 
-const char *keys_read_stamp(struct wx_parser *parser, const struct line *line, wx_stamp *stamp)
+/* Beside a column of hours, a time in the date is a spreadsheet's 00:00, or else the same time,
+ * perhaps with its minutes. */
+static const char *refine_by_date(struct wx_parser *parser, struct slice text,
+                                  uint32_t *time_of_day)
+{
+    struct written_clock clock;
+    if (!text.size || clock_read(text, false, &clock) || !clock.minute)
+        return NULL;
+    int stated = wx_stamp_minute(*time_of_day);
+    if (stated != clock.minute && stated != clock.minute / 60 * 60)
+        return parser_blame(parser, "the date's time", text, "is not that in the column of hours");
+    *time_of_day += (uint32_t)(clock.minute - stated);
+    return NULL;
+}
+
+static const char *refine_by_minute(struct wx_parser *parser, struct slice text, wx_stamp *stamp)
+{
+    int64_t minute;
+    int stated = wx_stamp_minute(*stamp) % 60;
+    if (wx_stamp_span(*stamp) == WX_DAILY)
+        return text.size ? "it has a minute, but no hour" : NULL;
+    if (!number_read_whole(text, &minute) || minute >= 60 || (stated && stated != minute))
+        return parser_blame(parser, "the minute", text, "is not one of the row's hour");
+    *stamp += (wx_stamp)(minute - stated);
+    return NULL;
+}
+
+static const char *read_date_and_hour(struct wx_parser *parser, const struct line *line,
+                                      wx_stamp *stamp)
 {
     const struct wx_layout *layout = &parser->layout;
     struct slice text = line_text(line, layout->roles[ROLE_HOUR]);
@@ -152,7 +185,6 @@ const char *keys_read_stamp(struct wx_parser *parser, const struct line *line, w
                                                       : read_date_parts(parser, line, &written);
     if (fault)
         return fault;
-    /* Beside a column of hours, a time in the date is only a spreadsheet's 00:00, or a repeat. */
     if (!layout_has(layout, ROLE_HOUR))
         text = written.rest;
     known = recall_text(&parser->keys.clocks, text);
@@ -161,6 +193,17 @@ const char *keys_read_stamp(struct wx_parser *parser, const struct line *line, w
         return fault;
     if (known == NOT_RECALLED && text.size <= MEMO_KEY_BYTES)
         memo_add(&parser->keys.clocks, memo_key_of(text.data, text.size), time_of_day);
+    if (layout_has(layout, ROLE_HOUR))
+        fault = refine_by_date(parser, written.rest, &time_of_day);
     *stamp = wx_stamp_of(wx_day_of_date(written.date), 0) + time_of_day;
-    return NULL;
+    return fault;
+}
+
+const char *keys_read_stamp(struct wx_parser *parser, const struct line *line, wx_stamp *stamp)
+{
+    const char *fault = read_date_and_hour(parser, line, stamp);
+    return fault || !layout_has(&parser->layout, ROLE_MINUTE)
+               ? fault
+               : refine_by_minute(parser, line_text(line, parser->layout.roles[ROLE_MINUTE]),
+                                  stamp);
 }

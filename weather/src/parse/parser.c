@@ -89,7 +89,7 @@ static void adopt_layout(struct wx_parser *parser, const struct wx_layout *layou
     for (int role = 0; role < DESCRIPTION_COUNT; role++)
         parser->rows_describe |= layout_has(layout, role);
     parser->may_be_plain = !has_flags && !parser->rows_describe && layout_has(layout, ROLE_DATE) &&
-                           !layout_has(layout, ROLE_ELEMENT);
+                           !layout_has(layout, ROLE_ELEMENT) && !layout_has(layout, ROLE_MINUTE);
 }
 
 /* Takes a line that the tokenizer cannot, by making tokens of what libcsv finds in it. */

@@ -5,8 +5,6 @@
 
 #include "record/cursor.h"
 
-enum { CLOSE_MINUTES = 3 * 60 };
-
 /* Cells from `first` to `last` of one series. */
 struct spell {
     const struct subject *subject;

@@ -46,6 +46,29 @@ static size_t next_jump(const struct wx_series *series, size_t at, wx_value leas
     return at;
 }
 
+/* Whether the value about a day before or after, as `step` is -1 or 1, is within `reach`. */
+static bool recurs(const struct inspection *inspection, const struct wx_series *series, size_t i,
+                   int step, wx_value reach)
+{
+    for (size_t j = i + (size_t)step; j < series->count; j += (size_t)step) {
+        int beyond = gap_between(inspection, series, MIN(i, j), MAX(i, j)) - WX_MINUTES_PER_DAY;
+        if (beyond > CLOSE_MINUTES)
+            break;
+        if (beyond >= -CLOSE_MINUTES && llabs(series->values[j] - series->values[i]) <= reach)
+            return true;
+    }
+    return false;
+}
+
+/* In a high desert that is read at dawn and after noon, every reading is a leap from the last. */
+static bool is_daily_cycle(const struct inspection *inspection, const struct wx_series *series,
+                           size_t i, wx_value reach)
+{
+    return gap_between(inspection, series, i - 1, i) > CLOSE_MINUTES &&
+           gap_between(inspection, series, i, i + 1) > CLOSE_MINUTES &&
+           (recurs(inspection, series, i, -1, reach) || recurs(inspection, series, i, 1, reach));
+}
+
 void test_spike(struct inspection *inspection, const struct subject *subject)
 {
     const struct wx_series *series = subject->series;
@@ -56,7 +79,8 @@ void test_spike(struct inspection *inspection, const struct subject *subject)
                  fall = series->values[i] - series->values[i + 1];
         if ((rise > 0) == (fall > 0) && llabs(fall) >= least &&
             gap_between(inspection, series, i - 1, i) <= WX_MINUTES_PER_DAY &&
-            gap_between(inspection, series, i, i + 1) <= WX_MINUTES_PER_DAY)
+            gap_between(inspection, series, i, i + 1) <= WX_MINUTES_PER_DAY &&
+            !is_daily_cycle(inspection, series, i, least / 2))
             report(inspection, subject, i, WX_TEST_SPIKE, FAILED);
     }
 }

@@ -22,6 +22,9 @@ struct subject {
     enum wx_variable_id variable;
 };
 
+/* Readings further apart than this differ by the day's own cycle. */
+enum { CLOSE_MINUTES = 3 * 60 };
+
 enum verdict { SUSPECT, FAILED };
 
 static inline struct subject subject_of(const struct inspection *inspection, enum wx_span span,
