@@ -31,8 +31,17 @@ static void latin1_is_converted(void **state)
 {
     (void)state;
     assert_reads_as("temp (\260C)", "temp (°C)");
+    assert_reads_as("GOI\302NIA", "GOIÂNIA");
+    assert_reads_as("Troms\370", "Tromsø");
+    assert_reads_as("I\347ara", "Içara");
     assert_reads_as("Esta\347\343o : S\303O GON\307ALO - PB\nEsta\347\343o Operante\n",
                     "Estação : SÃO GONÇALO - PB\nEstação Operante\n");
+}
+
+static void another_script_is_detected(void **state)
+{
+    (void)state;
+    assert_reads_as("\361\362\340\355\366\350\377 \314\356\361\352\342\340", "станция Москва");
 }
 
 int main(void)
@@ -40,6 +49,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(utf8_is_kept_however_short),
         cmocka_unit_test(latin1_is_converted),
+        cmocka_unit_test(another_script_is_detected),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,12 +32,28 @@ static bool convert(const char *encoding, struct slice bytes, struct buf *out)
     return clean;
 }
 
+/* Other scripts have whole words beyond ASCII; the Latin one has an accent here and there. */
+static bool is_in_latin_script(struct slice bytes)
+{
+    for (size_t i = 2; i < bytes.size; i++)
+        if (bytes.data[i - 2] & bytes.data[i - 1] & bytes.data[i] & 0x80)
+            return false;
+    return true;
+}
+
 void wx_text_to_utf8(struct slice bytes, struct buf *out)
 {
     /* Valid UTF-8 is not put to uchardet, which takes "Montréal" for Vietnamese. */
     size_t start = out->size;
     if (convert("UTF-8", bytes, out))
         return;
+
+    /* Nor are a few accents, which tell it too little: it reads "Tromsø" as "Tromsų". */
+    if (is_in_latin_script(bytes)) {
+        out->size = start;
+        convert("WINDOWS-1252", bytes, out);
+        return;
+    }
 
     uchardet_t detector = uchardet_new();
     uchardet_handle_data(detector, bytes.data, bytes.size);
