@@ -21,8 +21,9 @@ uint32_t wx_run_source(struct slice run);
 void wx_assembler_start(struct wx_assembler *assembler, struct slice station,
                         const struct wx_facts *known, struct arena *arena);
 
-/* Copies the station's next run; they come in the order of sources, then of offsets. Fails with
- * ERR_REFUSED if its source means another station by this id. */
+/* Copies the station's next run; they come in the order of sources, then of offsets. Eight bytes
+ * after it must be readable. Fails with ERR_REFUSED if its source means another station by this id.
+ */
 int wx_assembler_add(struct wx_assembler *assembler, struct slice run, struct error *err);
 
 /* Makes the record, and adds to `counts`. */

@@ -18,7 +18,8 @@ struct wx_problem {
 /* Where a parser's results go. */
 struct wx_output {
     void *context;
-    /* Returns room for a run of `size` bytes, and WX_TEXT_PADDING more that may be scribbled on. */
+    /* Returns room for a run of up to `size` bytes, and WX_TEXT_PADDING more that may be scribbled
+     * on. */
     char *(*begin_run)(void *context, struct slice station, size_t size);
     void (*end_run)(void *context, size_t size);
     void (*problem)(void *context, const struct wx_problem *problem);

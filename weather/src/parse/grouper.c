@@ -5,9 +5,10 @@
 #include <stdlib.h>
 
 #include "base/checksum.h"
+#include "parse/squeeze.h"
 
 #define NO_STATION UINT32_MAX
-enum { SHORT_COPY_BYTES = WX_TEXT_PADDING };
+enum { SHORT_COPY_BYTES = 64 };
 
 struct extent {
     uint32_t first_word, words;
@@ -29,6 +30,7 @@ void grouper_init(struct grouper *grouper)
 
 void grouper_release(struct grouper *grouper)
 {
+    buf_release(&grouper->gathered);
     free(grouper->words);
     free(grouper->stretches);
     free(grouper->stations);
@@ -84,18 +86,14 @@ static struct extent *sort_stretches(struct grouper *grouper)
     return sorted;
 }
 
-static void write_run(const struct grouper *grouper, const struct run_station *station,
-                      const struct extent *extents, uint32_t source_index,
-                      const struct wx_output *output)
+/* The station's rows end to end, with room after them to fill the last group. */
+static const void *gather_rows(struct grouper *grouper, const struct run_station *station,
+                               const struct extent *extents)
 {
-    size_t size = RUN_HEADER_BYTES + station->facts.size + (size_t)station->words * WORD_BYTES;
-    char *out = output->begin_run(output->context, station->id, size);
-    store_u32(out, source_index);
-    store_u32(out + WORD_BYTES, (uint32_t)station->facts.size);
-    out += RUN_HEADER_BYTES;
-    if (station->facts.size)
-        out = mempcpy(out, station->facts.data, station->facts.size);
-
+    if (station->stretches == 1)
+        return grouper->words + extents->first_word;
+    char *out =
+        buf_reserve(&grouper->gathered, (size_t)station->words * WORD_BYTES + SHORT_COPY_BYTES);
     for (const struct extent *extent = extents; extent < extents + station->stretches; extent++) {
         size_t bytes = (size_t)extent->words * WORD_BYTES;
         /* A copy of fixed size is a few moves and no branch, and both sides have the room. */
@@ -105,11 +103,30 @@ static void write_run(const struct grouper *grouper, const struct run_station *s
             memcpy(out, grouper->words + extent->first_word, bytes);
         out += bytes;
     }
-    output->end_run(output->context, size);
+    store_u32(out, 0);
+    return grouper->gathered.data;
+}
+
+static void write_run(struct grouper *grouper, const struct run_station *station,
+                      const struct extent *extents, uint32_t source_index,
+                      const struct wx_output *output)
+{
+    size_t groups = squeeze_groups((size_t)station->words * WORD_BYTES),
+           head = RUN_HEADER_BYTES + station->facts.size;
+    char *out = output->begin_run(output->context, station->id, head + squeeze_bound(groups));
+    store_u32(out, source_index);
+    store_u32(out + RUN_FACTS_BYTES_AT, (uint32_t)station->facts.size);
+    store_u32(out + RUN_WORDS_AT, station->words);
+    if (station->facts.size)
+        memcpy(out + RUN_HEADER_BYTES, station->facts.data, station->facts.size);
+    output->end_run(output->context,
+                    head + squeeze(gather_rows(grouper, station, extents), groups, out + head));
 }
 
 void grouper_flush(struct grouper *grouper, uint32_t source_index, const struct wx_output *output)
 {
+    grouper_reserve(grouper, 0);
+    *grouper->tail.words = 0;
     grouper->tail.stretches->first_word = grouper->tail.word_count;
     const struct extent *extents = sort_stretches(grouper);
     for (const struct run_station *station = grouper->stations;

@@ -33,6 +33,7 @@ struct grouper {
     struct run_station *stations;
     size_t station_count, station_capacity;
     struct memo station_by_id;
+    struct buf gathered;
     struct arena arena; /* lasts until the flush */
 };
 

@@ -1,8 +1,8 @@
 /* A run: the rows that one block of text holds for one station, as they travel from a parser to a
  * record. They are in the file's order, its columns and its units. Fields are 32-bit words:
  *
- *     run    source | facts bytes | facts, if the rows describe the station | row ...
- *     row    stamp | words << 25 | slots | a cell for each slot ... | a tail for each wide cell ...
+ *     run    source | facts bytes | row words | facts, if the rows give any | rows, squeezed
+ *     row    stamp | slots << 7 | words | a cell for each slot ... | a tail for each wide cell ...
  *     cell   digits << 4 | scale, or else a tag in place of the scale
  *     tail   the digits of a wide cell, in two words
  *
@@ -17,9 +17,12 @@ typedef uint32_t cell;
 
 enum {
     WORD_BYTES = 4,
-    RUN_HEADER_BYTES = 8,
+    RUN_FACTS_BYTES_AT = 4,
+    RUN_WORDS_AT = 8,
+    RUN_HEADER_BYTES = 12,
     ROW_HEADER_WORDS = 2,
     ROW_SLOT_BITS = 25,
+    ROW_WORDS_BITS = 32 - ROW_SLOT_BITS,
     ROW_MAX_WORDS = ROW_HEADER_WORDS + 3 * ROW_SLOT_BITS,
 
     CELL_TAG_BITS = 4,
@@ -69,17 +72,17 @@ static inline int wide_cell_scale(cell c)
 
 static inline uint32_t row_header_of(uint32_t slots, uint32_t words)
 {
-    return words << ROW_SLOT_BITS | slots;
+    return slots << ROW_WORDS_BITS | words;
 }
 
 static inline uint32_t row_words(uint32_t header)
 {
-    return header >> ROW_SLOT_BITS;
+    return header % (1U << ROW_WORDS_BITS);
 }
 
 static inline uint32_t row_slots(uint32_t header)
 {
-    return header % (1U << ROW_SLOT_BITS);
+    return header >> ROW_WORDS_BITS;
 }
 
 #endif

@@ -9,6 +9,7 @@
 
 #include "base/cpu.h"
 #include "base/memory.h"
+#include "parse/squeeze.h"
 #include "record/sort.h"
 #include "record/tile.h"
 
@@ -135,20 +136,21 @@ static void index_rows(struct wx_assembler *assembler, size_t word)
 int wx_assembler_add(struct wx_assembler *assembler, struct slice run, struct error *err)
 {
     const struct wx_source *source = &assembler->sources[wx_run_source(run)];
-    struct slice facts = slice_of(run.data + RUN_HEADER_BYTES, load_u32(run.data + WORD_BYTES));
+    struct slice facts =
+        slice_of(run.data + RUN_HEADER_BYTES, load_u32(run.data + RUN_FACTS_BYTES_AT));
     if (source != assembler->last_source)
         TRY(meet_source(assembler, source, facts, err));
 
     struct slice rows = slice_skip(run, RUN_HEADER_BYTES + facts.size);
-    size_t first = assembler->word_count, count = rows.size / WORD_BYTES;
+    size_t first = assembler->word_count, count = load_u32(run.data + RUN_WORDS_AT);
     if (count == 0)
         return 0;
     if (first + count > UINT32_MAX)
         return error_set(err, ERR_LIMIT, "one load can give a station at most 16 GiB of rows");
-    ARRAY_RESERVE(assembler->words, assembler->word_capacity, first + count);
+    ARRAY_RESERVE(assembler->words, assembler->word_capacity, first + count + 1);
     ARRAY_RESERVE(assembler->refs, assembler->ref_capacity,
                   assembler->ref_count + count / ROW_HEADER_WORDS);
-    memcpy(assembler->words + first, rows.data, rows.size);
+    unsqueeze(rows.data, squeeze_groups(count * WORD_BYTES), assembler->words + first);
     assembler->word_count += count;
     index_rows(assembler, first);
     return 0;

@@ -91,7 +91,7 @@ uint64_t tile_decode(const struct tile *tile, const struct decoder *decoders,
     uint32_t slots = 0;
     for (size_t i = 0; i < tile->count; i++) {
         next[i] = tile->words[i] + ROW_HEADER_WORDS;
-        present[i % 32] |= (uint64_t)tile->words[i][1] << (i & 32);
+        present[i % 32] |= (uint64_t)row_slots(tile->words[i][1]) << (i & 32);
         slots |= tile->words[i][1];
     }
     /* Calms join the series of directions, which must be filled in order of rows. */
