@@ -32,7 +32,7 @@ enum store_operator {
 enum store_comparator {
     STORE_BINARY,
     STORE_BINARY_PREFIX, /* cuts the bytes to the constant's length first */
-    STORE_SUBSTRING,     /* ignores ASCII case */
+    STORE_SUBSTRING,     /* ignores case */
     STORE_REGEX,         /* PCRE2 over UTF-8, unanchored; a dot matches a newline */
     STORE_REGEX_NO_CASE,
     STORE_BIT_AND, /* these three match if the lengths agree and the result has a bit set */

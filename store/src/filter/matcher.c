@@ -24,12 +24,10 @@ static int regex_error(struct error *err, int rc, int pcre2_code_number, struct 
     return error_set(err, rc, "regular expression '%.*s': %s", SLICE_ARGS(pattern), (char *)reason);
 }
 
-static int regex_compile(struct matcher *matcher, struct error *err)
+static int regex_compile(struct matcher *matcher, uint32_t options, struct error *err)
 {
     struct slice pattern = matcher->test.constant;
-    uint32_t options = PCRE2_DOTALL | PCRE2_UTF | PCRE2_MATCH_INVALID_UTF;
-    if (matcher->test.comparator == STORE_REGEX_NO_CASE)
-        options |= PCRE2_CASELESS;
+    options |= PCRE2_UTF | PCRE2_MATCH_INVALID_UTF;
     int problem;
     PCRE2_SIZE offset;
     pcre2_code *code =
@@ -73,6 +71,14 @@ static void copy_lowered(char *out, struct slice bytes)
         out[i] = ascii_lower(bytes.data[i]);
 }
 
+static bool is_ascii(struct slice bytes)
+{
+    for (size_t i = 0; i < bytes.size; i++)
+        if (bytes.data[i] & 0x80)
+            return false;
+    return true;
+}
+
 /* `lowered` is in lower case. memmem is linear, whatever the bytes. */
 static bool contains_ignoring_case(struct slice bytes, struct slice lowered)
 {
@@ -105,7 +111,8 @@ static int finds(const struct matcher *matcher, struct slice bytes, struct error
 {
     switch (matcher->test.comparator) {
     case STORE_SUBSTRING:
-        return contains_ignoring_case(bytes, matcher->test.constant);
+        return matcher->regex ? regex_find(matcher, bytes, err)
+                              : contains_ignoring_case(bytes, matcher->test.constant);
     case STORE_REGEX:
     case STORE_REGEX_NO_CASE:
         return regex_find(matcher, bytes, err);
@@ -142,8 +149,14 @@ int matcher_init(struct matcher *matcher, struct store_test test, struct arena *
         memcpy(constant, test.constant.data, test.constant.size);
     test.constant.data = constant;
     *matcher = (struct matcher){ .test = test };
-    bool is_regex = test.comparator == STORE_REGEX || test.comparator == STORE_REGEX_NO_CASE;
-    return is_regex ? regex_compile(matcher, err) : 0;
+    if (test.comparator == STORE_REGEX)
+        return regex_compile(matcher, PCRE2_DOTALL, err);
+    if (test.comparator == STORE_REGEX_NO_CASE)
+        return regex_compile(matcher, PCRE2_DOTALL | PCRE2_CASELESS, err);
+    /* PCRE2 knows the case of other letters. What it refuses as UTF-8 is sought as bytes. */
+    if (test.comparator == STORE_SUBSTRING && !is_ascii(test.constant))
+        regex_compile(matcher, PCRE2_LITERAL | PCRE2_CASELESS, &(struct error){ 0 });
+    return 0;
 }
 
 void matcher_release(struct matcher *matcher)
