@@ -77,6 +77,11 @@ def test_a_file_reads_the_same_however_it_was_saved(isobar):
         (as_file(row for row in series() if row[0][-2:] != "03"), "", "March is never observed"),
         (as_file(series(value=lambda t: t % 12)), "--seasonal 1,0,0", "does not converge"),
         (as_file(series(value=lambda t: t)), "--transform log", "1990-01 is 0"),
+        (
+            as_file(series(value=lambda t: round(1.2**t * (20 + t * t % 7)))),
+            "--transform log --months 120",
+            "the interval passes 1e+18",
+        ),
         ("", "", "no lines such as"),
         ("month,value\n1990-13,4\n", "", "line 2: '1990-13' is not a month"),
         ("1990-01,4\n1990-01,5\n", "", "line 2: line 1 has given 1990-01 already"),
@@ -85,7 +90,7 @@ def test_a_file_reads_the_same_however_it_was_saved(isobar):
         ("1990-01,-9999\n", "", "code for missing"),
         ("1990-01,warm\n", "", "'warm' is not a number"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_hopeless_series_gets_a_message_and_no_number(isobar, text, options, words):
     result = isobar.run("forecast", "--series", "-", *options.split(), stdin=text, status=1)
@@ -95,7 +100,15 @@ def test_a_hopeless_series_gets_a_message_and_no_number(isobar, text, options, w
 
 @pytest.mark.parametrize(
     "options",
-    ["", "x --all", "x --order 1,0", "x --order 13,0,0", "x --auto --order 1,0,0", "x --months 0"],
+    [
+        "",
+        "x --all",
+        "x --order 1,0",
+        "x --order 13,0,0",
+        "x --auto --order 1,0,0",
+        "x --auto --drift",
+        "x --months 0",
+    ],
 )
 def test_wrong_usage(isobar, options):
     isobar.fails("forecast", *options.split(), status=2)

@@ -142,7 +142,7 @@ static void add_months(const struct query_call *call, const struct forecast_task
 static const char *verdict(const struct query_call *call, const struct wx_backtest *backtest)
 {
     if (backtest->months == 0)
-        return "the series is too short for a back-test";
+        return "there is no back-test, as no earlier part of the series could be fitted";
     double gain = 100 * (1 - backtest->error / backtest->climatology_error);
     if (!(gain >= 5))
         return arena_printf(call->arena,

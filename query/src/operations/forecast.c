@@ -32,10 +32,11 @@ static int read_options(const struct args *args, struct wx_forecast_options *opt
     options->search = args_flag(args, "auto");
     if (args_given(args, "transform"))
         options->transform = args_choice(args, "transform");
-    if (options->search && (args_given(args, "order") || args_given(args, "seasonal")))
-        return error_set(err, ERR_USAGE, "%s chooses the order; leave out %s and %s",
+    if (options->search &&
+        (args_given(args, "order") || args_given(args, "seasonal") || args_flag(args, "drift")))
+        return error_set(err, ERR_USAGE, "%s chooses the model; leave out %s, %s and %s",
                          args_label(args, "auto"), args_label(args, "order"),
-                         args_label(args, "seasonal"));
+                         args_label(args, "seasonal"), args_label(args, "drift"));
     TRY(read_triple(args, "order", (int *[]){ &order->p, &order->d, &order->q }, err));
     TRY(read_triple(args, "seasonal", (int *[]){ &order->P, &order->D, &order->Q }, err));
     order->constant = order->d + order->D == 0 || args_flag(args, "drift");

@@ -174,8 +174,8 @@ static void state_rules(const struct query_call *call, const struct request *req
             call->result, "drought_index", "%s",
             request->monthly
                 ? "SPI is blank unless every day is there, and its calendar month has enough base "
-                  "years, 4 of them wet; -1, -1.5 and -2 begin moderate, severe and extreme "
-                  "drought"
+                  "years, 4 of them wet if it rained; -1, -1.5 and -2 begin moderate, severe and "
+                  "extreme drought"
                 : "SPI is given by month only");
 }
 

@@ -139,6 +139,20 @@ static int backtest(struct history history, const struct wx_sarima *model,
     return 0;
 }
 
+/* Growth that is fitted as logarithms can pass any number that an answer can hold. */
+static int check_size(struct wx_series months, const struct wx_forecast_month *forecasts, int count,
+                      struct error *err)
+{
+    const double largest = 1e18;
+    for (int i = 0, month = wx_series_end(months); i < count; i++, month++)
+        if (!(fmax(-forecasts[i].low95, forecasts[i].high95) < largest))
+            return error_set(
+                err, ERR_INPUT,
+                "the interval passes %g in %04d-%02d; forecast fewer months, or use a larger unit",
+                largest, month / 12, month % 12 + 1);
+    return 0;
+}
+
 static int forecast(struct wx_series months, const struct wx_forecast_options *options,
                     struct arena *arena, struct wx_forecast *out, struct error *err)
 {
@@ -150,6 +164,7 @@ static int forecast(struct wx_series months, const struct wx_forecast_options *o
     else
         TRY(wx_sarima_fit(history.fitted, options->order, limits, &out->model, err));
     predict(history, &out->model, options, options->months, out->months);
+    TRY(check_size(months, out->months, options->months, err));
     TRY(backtest(history, &out->model, options, &out->backtest, err));
     wx_sarima_standard_errors(history.fitted, &out->model);
     return 0;
