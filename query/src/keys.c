@@ -30,7 +30,8 @@ static const struct key_shape *shape_of(enum query_resolution by, wx_stamp stamp
 
 static uint64_t pack_pair(int number)
 {
-    return (unsigned)number + (unsigned)number / 10 * 6;
+    /* 103 / 1024 is a tenth for any number below 100, and is cheaper than dividing. */
+    return (unsigned)number + ((unsigned)number * 103 >> 10) * 6;
 }
 
 static int pair_at(uint64_t digits, int bit)
@@ -62,18 +63,19 @@ static struct known_month month_of(int year, int month)
 void schema_keys_digits(enum query_resolution by, const wx_stamp *stamps, size_t count,
                         uint64_t *out)
 {
-    struct known_month month = { 0 };
     int cut_bits = count ? shape_of(by, stamps[0])->cut_bits : 0;
-    for (size_t i = 0; i < count; i++) {
-        wx_day day = wx_stamp_day(stamps[i]);
-        if ((uint32_t)(day - month.first_day) >= month.length) {
-            struct wx_date date = wx_date_of_day(day);
-            month = month_of(date.year, date.month);
+    for (size_t i = 0, end; i < count; i = end) {
+        struct wx_date date = wx_date_of_day(wx_stamp_day(stamps[i]));
+        struct known_month month = month_of(date.year, date.month);
+        wx_stamp first = wx_stamp_of(month.first_day, 0),
+                 length = wx_stamp_of((wx_day)month.length, 0);
+        for (end = i; end < count && stamps[end] - first < length; end++) {
+            wx_stamp since = stamps[end] - first;
+            int minute = wx_stamp_minute(since), hour = (int)((unsigned)minute / 60);
+            out[end] = (month.digits << 24 | pack_pair(wx_stamp_day(since) + 1) << 16 |
+                        pack_pair(hour) << 8 | pack_pair(minute - hour * 60)) >>
+                       cut_bits;
         }
-        int minute = wx_stamp_minute(stamps[i]);
-        out[i] = (month.digits << 24 | pack_pair(day - month.first_day + 1) << 16 |
-                  pack_pair(minute / 60) << 8 | pack_pair(minute % 60)) >>
-                 cut_bits;
     }
 }
 

@@ -60,10 +60,11 @@ static void draft_start(struct draft *draft, struct slice station, const wx_stam
         uint32_t *place_of = ARENA_ARRAY(arena, uint32_t, count), kept = 0;
         wx_stamp *kept_stamps = ARENA_ARRAY(arena, wx_stamp, count);
         draft->first_row = draft->end_row = 0;
-        for (uint32_t row = 0; row < count; row++) {
-            place_of[row] = chosen[row] ? kept : NOT_CHOSEN;
-            if (!chosen[row])
-                continue;
+        memset(place_of, 0xff, count * sizeof *place_of);
+        for (const uint8_t *at = chosen; (at = memchr(at, true, count - (size_t)(at - chosen)));
+             at++) {
+            uint32_t row = (uint32_t)(at - chosen);
+            place_of[row] = kept;
             draft->first_row = kept ? draft->first_row : row;
             draft->end_row = row + 1;
             kept_stamps[kept++] = stamps[row];

@@ -138,7 +138,7 @@ struct wind_day {
     uint32_t day, parts, count;
 };
 
-static void paint_wind_day(struct painter *painter, const struct wind_day *wind)
+static inline void paint_wind_day(struct painter *painter, const struct wind_day *wind)
 {
     if (wind->count &&
         has_enough(painter->grid, REACH_INSTANT, wind->day, wind->parts, wind->count))
