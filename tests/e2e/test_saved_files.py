@@ -58,6 +58,7 @@ SAVED = {
     "extra column": each_line(lambda cells: [cells[0], '"a note; or two"', *cells[1:]]),
     "columns reversed": each_line(reversed),
     "exponents": replaced(r"\d+\.\d+", lambda number: f"{float(number[0]):.3E}"),
+    "dash for minus": replaced(";-", ";\u2013"),
     "NA": blanks_as("NA"),
     "NaN": blanks_as("NaN"),
     "null": blanks_as("null"),
@@ -195,3 +196,11 @@ def test_a_date_order_needed_only_late_in_the_file_survives_a_rebuild(isobar):
 def test_a_date_order_leaves_alone_a_file_that_shows_its_own(isobar):
     load(isobar, CLEAN["plain"], "--date-order", "mdy")
     assert series(isobar, "X", "precipitation")["2001-01-02T12:00"] == 2.5
+
+
+@pytest.mark.parametrize("day", [1, 15])
+def test_a_stray_decimal_comma_does_not_become_rain(isobar, day):
+    rows = "".join(f"X,2001-01-{i:02},18{',2' * (i == day)},\n" for i in range(1, 21))
+    load(isobar, "station,time,max_temp,precipitation\n" + rows)
+    assert series(isobar, "X", "precipitation") == {}
+    assert [row["line"] for row in isobar.rows("sources", "--set-aside")] == [str(day + 1)]

@@ -21,7 +21,8 @@ struct slot {
 struct wx_layout {
     int format;
     int column_count; /* up to the last that has a name */
-    int first_row_fields;
+    int usual_fields; /* of its first rows; 0 if unknown */
+    int most_fields;  /* a row with more has had its values shifted by a stray separator */
     uint64_t header_hash;
     char separator;
     char decimal_mark; /* 0 if unknown */

@@ -81,6 +81,7 @@ static int settle_spelling(struct recognition *r, bool is_whole, struct error *e
         return refuse_summary(err);
 
     bool whole_hours = format->day_rule != WX_RULE_NONE && format->day_rule != WX_RULE_REGULAR;
+    r->layout.most_fields = MAX(r->layout.most_fields, r->layout.usual_fields);
     r->layout.short_is_minutes = seen.has_long_hours && !whole_hours;
     return settle_date_order(r, &seen, is_whole, err);
 }
@@ -179,6 +180,9 @@ static int bind_header(struct recognition *r, struct error *err)
     r->layout.format = r->found.format;
     r->layout.separator = r->found.separator;
     r->layout.header_hash = r->found.hash;
+    r->layout.most_fields = r->format->rows == ROWS_STATIONS
+                                ? MAX_COLUMNS
+                                : MAX(r->found.field_count, r->found.header.count);
     bool used_units = false;
     TRY(header_bind(&r->found.header, r->format, r->hints->units, &r->layout, &used_units, err));
     r->source->hints.units = used_units ? r->hints->units : WX_UNITS_UNSTATED;

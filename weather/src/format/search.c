@@ -89,6 +89,7 @@ static bool try_line(struct search *search, struct slice line, struct found_head
         bool may_be_header = separator != SEPARATOR_SPACES || search->hints->is_forced;
         if (offer(search, may_be_header, out, is_row)) {
             out->separator = separator;
+            out->field_count = search->fields->count;
             return true;
         }
         if (separator != SEPARATOR_SPACES && search->fields->count > search->widest_count + 1) {

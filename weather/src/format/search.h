@@ -6,6 +6,7 @@
 
 struct found_header {
     int format;
+    int field_count; /* of the header's line, with any empty ones at its end */
     char separator;
     struct header header;
     uint64_t hash;

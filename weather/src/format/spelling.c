@@ -12,7 +12,7 @@ struct learner {
     struct wx_layout *layout;
     const struct fields *fields;
     struct spelling_evidence *evidence;
-    int last_month;
+    int last_month, width_lead;
     bool knows_midnight;
     struct {
         uint64_t station_day;
@@ -119,8 +119,11 @@ static void learn_row(struct learner *learner)
         layout->decimal_mark =
             number_proves_mark(layout_field(layout, learner->fields, layout->slots[i].position));
     learner->evidence->awaits_midnight &= learner->evidence->rows < ROWS_FOR_MARK;
-    if (learner->evidence->rows++ == 0)
-        layout->first_row_fields = learner->fields->count;
+    /* Boyer and Moore's majority vote. */
+    if (!learner->width_lead)
+        layout->usual_fields = learner->fields->count;
+    learner->width_lead += layout->usual_fields == learner->fields->count ? 1 : -1;
+    learner->evidence->rows++;
 }
 
 static bool has_learnt_all(const struct learner *learner)

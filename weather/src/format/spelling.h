@@ -16,7 +16,7 @@ struct spelling_evidence {
 };
 
 /* Reads rows until there is no more to learn. Sets the layout's decimal mark, its offset from UTC,
- * what a date without a time means, and its first row's width. `fields` is scratch space. */
+ * what a date without a time means, and its rows' usual width. `fields` is scratch space. */
 void spelling_learn(struct slice rows, struct wx_layout *layout, struct fields *fields,
                     struct spelling_evidence *evidence);
 

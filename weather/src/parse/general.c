@@ -92,6 +92,10 @@ static const char *take_row(struct wx_parser *parser, const struct line *line)
     if (line->field_count < layout->column_count || line->overflows)
         return parser_reason(parser, "it has %d field%s, but the header has %d", line->field_count,
                              line->field_count == 1 ? "" : "s", layout->column_count);
+    if (line->field_count > layout->most_fields)
+        return parser_reason(
+            parser, "it has %d fields, but other lines have %d, so its values may have shifted",
+            line->field_count, layout->most_fields);
 
     uint32_t station, *row = parser->grouper.tail.words;
     bool is_catalogue = parser->format->rows == ROWS_STATIONS;

@@ -18,7 +18,9 @@ static bool spell(struct slice text, struct spelling *out)
     static const struct {
         const char *from;
         char to;
-    } lookalikes[] = { { "\u00a0", ' ' }, { "\u202f", ' ' }, { "\xa0", ' ' }, { "\u2212", '-' } };
+    } lookalikes[] = {
+        { "\u00a0", ' ' }, { "\u202f", ' ' }, { "\xa0", ' ' }, { "\u2212", '-' }, { "\u2013", '-' }
+    };
 
     out->size = 0;
     out->last_mark = 0;

@@ -124,7 +124,7 @@ static void take_irregular_line(struct wx_parser *parser, struct slice text, boo
 
     /* Where rows end with a separator, a last value without one may have lost digits. */
     if (line.filled && !is_terminated &&
-        fields->count < MAX(layout->first_row_fields, layout->column_count))
+        fields->count < MAX(layout->usual_fields, layout->column_count))
         general_set_aside(parser, "the file is cut off in the middle of this line");
     else
         general_take_line(parser, &line);

@@ -41,7 +41,8 @@ static ALWAYS_INLINE size_t find_lines(struct wx_parser *parser)
     const uint64_t keys =
         bit_of(layout, ROLE_STATION) | bit_of(layout, ROLE_DATE) | bit_of(layout, ROLE_HOUR);
     const uint64_t keys_and_overflow = keys | UINT64_MAX << layout->column_count;
-    const size_t columns = parser->may_be_plain ? (size_t)layout->column_count : SIZE_MAX;
+    const size_t columns = parser->may_be_plain ? (size_t)layout->column_count : SIZE_MAX / 2;
+    const size_t spare = (size_t)(layout->most_fields - layout->column_count);
     size_t field = 0, token = 0, count = 0;
     for (size_t most = tokens->line_count; count < most; count++) {
         size_t fields = (size_t)__builtin_ctzll(field_bits(tokens->last, field) |
@@ -54,7 +55,7 @@ static ALWAYS_INLINE size_t find_lines(struct wx_parser *parser)
             field_bits(tokens->filled, field) & ((UINT64_C(1) << fields) - 1);
         line->first_token = (uint32_t)token;
         line->field_count = (uint8_t)fields;
-        line->is_plain = (fields >= columns) & ((filled & keys_and_overflow) == keys);
+        line->is_plain = (fields - columns <= spare) & ((filled & keys_and_overflow) == keys);
         field += fields;
         token += (size_t)__builtin_popcountll(filled);
     }
