@@ -112,3 +112,10 @@ def test_the_manuals_logger_format_loads_and_survives_a_rebuild(isobar, tmp_path
         "L-204,2024-05-31T09:00,21.94,0.508,1.78816\n"
         "L-204,2024-05-31T09:30,,,2.68224\n"
     )
+
+
+def test_a_direction_of_zero_is_north_only_if_the_wind_blows(isobar):
+    rows = "S,2020-03-01T00:00,0,3\nS,2020-03-01T01:00,0,0.0\n"
+    isobar("load", "-", stdin="station,time,wind_direction,wind_speed\n" + rows)
+    read = isobar.rows("query", "S", "--vars", "wind_direction,wind_calm")
+    assert [(row["wind_direction"], row["wind_calm"]) for row in read] == [("360", ""), ("", "1")]

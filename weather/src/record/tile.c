@@ -29,10 +29,21 @@ static int64_t tail_of(const uint32_t *words, const cell *wide)
     return load_i64(tail);
 }
 
-/* The general way. Returns whether the cell clashes with an earlier one. */
-static bool offer_cell(const struct decoder *decoder, const uint32_t *words, const cell *written,
-                       uint32_t row, struct wx_series *series)
+/* Whether the row has a wind speed, and that is 0. */
+static bool is_still(const struct decoder *decoders, const uint32_t *words)
 {
+    const cell *next = words + ROW_HEADER_WORDS;
+    for (uint32_t slots = row_slots(words[1]); slots; slots &= slots - 1, next++)
+        if (decoders[__builtin_ctz(slots)].variable == WX_WIND_SPEED)
+            return cell_tag(*next) != CELL_WIDE && cell_digits(*next) == 0;
+    return false;
+}
+
+/* The general way. Returns whether the cell clashes with an earlier one. */
+static bool offer_cell(const struct decoder *decoders, int slot, const uint32_t *words,
+                       const cell *written, uint32_t row, struct wx_series *series)
+{
+    const struct decoder *decoder = &decoders[slot];
     struct decimal number = { cell_digits(*written), cell_tag(*written) };
     enum wx_mark mark = WX_PLAIN;
     if (cell_tag(*written) == CELL_WIDE) {
@@ -40,9 +51,14 @@ static bool offer_cell(const struct decoder *decoder, const uint32_t *words, con
         mark = wide_cell_mark(*written);
     }
     wx_value value;
-    return (decoder_read_usual(decoder, *written, &value) ||
-            decoder_read(decoder, number, &value, &mark)) &&
-           wx_series_offer(series, row, value, mark);
+    if (!decoder_read_usual(decoder, *written, &value) &&
+        !decoder_read(decoder, number, &value, &mark))
+        return false;
+    /* Where a direction of 0 may mean north, it is still a calm if there is no wind. */
+    if (decoder->variable == WX_WIND_DIRECTION && !number.digits && mark == WX_PLAIN &&
+        is_still(decoders, words))
+        value = 0;
+    return wx_series_offer(&series[decoder->series], row, value, mark);
 }
 
 /* Appends cells for as long as they are usual ones of new rows. Returns the rows that are left. */
@@ -74,11 +90,9 @@ static uint64_t decode_by_rows(const struct tile *tile, const struct decoder *de
     uint64_t clashes = 0;
     for (size_t i = 0; i < tile->count; i++) {
         const cell *next = tile->words[i] + ROW_HEADER_WORDS;
-        for (uint32_t slots = row_slots(tile->words[i][1]); slots; slots &= slots - 1) {
-            const struct decoder *decoder = &decoders[__builtin_ctz(slots)];
-            clashes += offer_cell(decoder, tile->words[i], next++, tile->rows[i],
-                                  &series[decoder->series]);
-        }
+        for (uint32_t slots = row_slots(tile->words[i][1]); slots; slots &= slots - 1)
+            clashes += offer_cell(decoders, __builtin_ctz(slots), tile->words[i], next++,
+                                  tile->rows[i], series);
     }
     return clashes;
 }
@@ -107,7 +121,8 @@ uint64_t tile_decode(const struct tile *tile, const struct decoder *decoders,
         for (uint64_t rest = present[__builtin_ctz(slots)];
              (rest = append_usual(tile, decoder, rest, next, to)); rest &= rest - 1) {
             int i = __builtin_ctzll(rest);
-            clashes += offer_cell(decoder, tile->words[i], next[i]++, tile->rows[i], to);
+            clashes += offer_cell(decoders, __builtin_ctz(slots), tile->words[i], next[i]++,
+                                  tile->rows[i], series);
         }
     }
     return clashes;
