@@ -8,6 +8,7 @@
 
 struct dfs_reader {
     const struct dfs *dfs;
+    struct dfs *newest; /* a later snapshot, opened when a chunk is not where `dfs` has it */
     struct frame_unpacker *unpacker;
     struct buf frame;
 
@@ -33,6 +34,7 @@ void dfs_reader_free(struct dfs_reader *reader)
     if (!reader)
         return;
     dfs_drop_file(reader->dfs->fs, reader->file);
+    dfs_close(reader->newest);
     dfs_unpacker_free(reader->unpacker);
     buf_release(&reader->frame);
     buf_release(&reader->kept);
@@ -71,12 +73,12 @@ static int fetch_frame(struct dfs_reader *reader, const struct mount *mount, str
     return (int)MIN(count, 0);
 }
 
-static int read_replica(struct dfs_reader *reader, uint64_t volume, struct chunk chunk, char *out,
-                        size_t size, struct error *err)
+static int read_replica(struct dfs_reader *reader, const struct dfs *dfs, uint64_t volume,
+                        struct chunk chunk, char *out, size_t size, struct error *err)
 {
-    const struct mount *mount = dfs_mount(reader->dfs, volume);
+    const struct mount *mount = dfs_mount(dfs, volume);
     if (!mount)
-        return dfs_volume_error(reader->dfs, volume, err);
+        return dfs_volume_error(dfs, volume, err);
     TRY(fetch_frame(reader, mount, chunk, err));
     if (dfs_frame_unpack(reader->unpacker, &reader->frame, out, size)) {
         struct digest hash = checksum128(slice_of(out, size));
@@ -101,20 +103,21 @@ static void order_replicas(const struct dfs *dfs, const struct container *contai
     }
 }
 
-static int read_chunk(struct dfs_reader *reader, const struct dfs_file *file, struct chunk chunk,
-                      char *out, size_t size, struct error *err)
+static int read_any_replica(struct dfs_reader *reader, const struct dfs *dfs,
+                            const struct dfs_file *file, uint64_t index, char *out, size_t size,
+                            struct error *err)
 {
-    const struct container *container =
-        dfs_catalog_container(&reader->dfs->catalog, chunk.container);
+    struct chunk chunk = dfs_file_chunk(file, index);
+    const struct container *container = dfs_catalog_container(&dfs->catalog, chunk.container);
     if (!container)
         return error_set(err, ERR_NOT_FOUND, "dfs:%s has been removed", file->path);
     uint64_t volumes[DFS_MAX_REPLICAS] = { 0 };
-    order_replicas(reader->dfs, container, volumes);
+    order_replicas(dfs, container, volumes);
 
     struct buf causes = { 0 };
     int rc = ERR_CORRUPT;
     for (int i = 0; rc < 0 && i < container->replica_count; i++) {
-        rc = read_replica(reader, volumes[i], chunk, out, size, err);
+        rc = read_replica(reader, dfs, volumes[i], chunk, out, size, err);
         if (rc < 0)
             buf_printf(&causes, "%s%s", i ? "; " : "", err->message);
     }
@@ -125,14 +128,46 @@ static int read_chunk(struct dfs_reader *reader, const struct dfs_file *file, st
     return rc;
 }
 
-static int keep_chunk(struct dfs_reader *reader, const struct dfs_file *file, struct chunk chunk,
+/* Returns whether there is a later snapshot than the caller's. */
+static bool catch_up(struct dfs_reader *reader)
+{
+    const struct dfs *dfs = reader->dfs;
+    struct dfs_options options = { dfs->fs, &dfs->network };
+    struct error ignored;
+    int rc = reader->newest ? dfs_refresh(reader->newest, &ignored)
+                            : dfs_open(dfs->folder, &options, &reader->newest, &ignored);
+    return rc >= 0 && reader->newest->catalog.generation > dfs->catalog.generation;
+}
+
+static int read_newest(struct dfs_reader *reader, const struct dfs_file *file, uint64_t index,
+                       char *out, size_t size, struct error *err)
+{
+    const struct dfs_file *now = dfs_find(reader->newest, file->path);
+    if (!now || memcmp(&now->hash, &file->hash, sizeof file->hash) != 0)
+        return error_set(err, ERR_NOT_FOUND, "dfs:%s has been removed or replaced", file->path);
+    return read_any_replica(reader, reader->newest, now, index, out, size, err);
+}
+
+/* Readers take no lock, so a repair may have moved the chunk since their snapshot. */
+static int read_chunk(struct dfs_reader *reader, const struct dfs_file *file, uint64_t index,
+                      char *out, size_t size, struct error *err)
+{
+    struct error ignored;
+    int rc = read_any_replica(reader, reader->dfs, file, index, out, size, err);
+    if (rc >= 0 || (reader->newest && read_newest(reader, file, index, out, size, &ignored) >= 0))
+        return 0;
+    return catch_up(reader) ? read_newest(reader, file, index, out, size, err) : rc;
+}
+
+static int keep_chunk(struct dfs_reader *reader, const struct dfs_file *file, uint64_t index,
                       size_t size, struct error *err)
 {
+    struct chunk chunk = dfs_file_chunk(file, index);
     if (reader->kept.size == size && reader->kept_chunk.container == chunk.container &&
         reader->kept_chunk.offset == chunk.offset)
         return 0;
     reader->kept.size = 0;
-    TRY(read_chunk(reader, file, chunk, buf_reserve(&reader->kept, size), size, err));
+    TRY(read_chunk(reader, file, index, buf_reserve(&reader->kept, size), size, err));
     reader->kept.size = size;
     reader->kept_chunk = chunk;
     return 0;
@@ -147,11 +182,10 @@ int64_t dfs_read(struct dfs_reader *reader, const struct dfs_file *file, uint64_
         size_t skipped = (offset + done) % DFS_CHUNK_BYTES;
         size_t chunk_size = MIN(file->size_bytes - index * DFS_CHUNK_BYTES, DFS_CHUNK_BYTES);
         size_t wanted = MIN(chunk_size - skipped, size - done);
-        struct chunk chunk = dfs_file_chunk(file, index);
         if (wanted == chunk_size) {
-            TRY(read_chunk(reader, file, chunk, (char *)out + done, chunk_size, err));
+            TRY(read_chunk(reader, file, index, (char *)out + done, chunk_size, err));
         } else {
-            TRY(keep_chunk(reader, file, chunk, chunk_size, err));
+            TRY(keep_chunk(reader, file, index, chunk_size, err));
             memcpy((char *)out + done, reader->kept.data + skipped, wanted);
         }
         done += wanted;

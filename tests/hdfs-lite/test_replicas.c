@@ -143,6 +143,21 @@ static void a_repair_applies_new_settings(void **state)
     MUST(try_match(f->dfs, "/sample", bytes));
 }
 
+static void a_reader_follows_what_a_repair_moves(void **state)
+{
+    struct fixture *f = *state;
+    struct slice bytes = put_sample(f, arena_printf(&f->arena, "%s/old", f->root), 1);
+    struct dfs *earlier;
+    MUST(dfs_open(f->folder, NULL, &earlier, &failure));
+    configure(f->dfs, arena_printf(&f->arena, "%s/new", f->root), 1);
+    assert_repairs(f, CONTAINERS);
+    MUST(try_match(earlier, "/sample", bytes));
+
+    MUST(try_put(f->dfs, "/sample", sample_bytes(&f->arena, bytes.size, 99)));
+    FAILS(try_match(earlier, "/sample", bytes), ERR_NOT_FOUND, "removed or replaced");
+    dfs_close(earlier);
+}
+
 static void a_folder_that_nodes_share_counts_once(void **state)
 {
     struct fixture *f = *state;
@@ -177,6 +192,7 @@ int main(void)
         FIXTURE_TEST(a_repair_from_one_node_forgets_no_replica),
         FIXTURE_TEST(replicas_damaged_in_different_chunks_heal_each_other),
         FIXTURE_TEST(a_repair_applies_new_settings),
+        FIXTURE_TEST(a_reader_follows_what_a_repair_moves),
         FIXTURE_TEST(a_folder_that_nodes_share_counts_once),
         FIXTURE_TEST(a_writer_keeps_the_first_replica_and_reads_it_unaided),
     };
