@@ -114,6 +114,16 @@ void commit_unlock(struct store *store)
     pthread_mutex_unlock(&store->commit_mutex);
 }
 
+int store_pause_commits(struct store *store, struct error *err)
+{
+    return commit_lock(store, err);
+}
+
+void store_resume_commits(struct store *store)
+{
+    commit_unlock(store);
+}
+
 int commit_edit(struct store *store, manifest_editor *edit, void *context, struct error *err)
 {
     const struct manifest *current = store->state.manifest;

@@ -127,6 +127,54 @@ def test_killing_the_launcher_or_mpirun_ends_every_rank(isobar, tmp_path, victim
     wait_until(lambda: not any(map(is_running, processes)))
 
 
+@pytest.mark.parametrize("ranks", [1, 2])
+@pytest.mark.parametrize("fault", ["exit 7", "kill -9 $PPID; wait", "head -c 2M /dev/zero; wait"])
+def test_nothing_that_a_command_started_outlives_a_failure(isobar, tmp_path, fault, ranks):
+    mapper = f"read line; sleep 50 & echo $! $$ >> pids; {fault}"
+    started = time.monotonic()
+    assert isobar.run(*stream(mapper, "cat"), "--ranks", ranks, status=None).returncode
+    wait_until(lambda: not any(map(is_running, (tmp_path / "pids").read_text().split())))
+    assert time.monotonic() - started < 30
+
+
+@pytest.mark.parametrize("mapper", ["my-map", "~/my-map", '"$HOME"/my-map', "sh 'my map'", "$MAP"])
+def test_a_command_that_changed_out_of_sight_is_run_again(isobar, tmp_path, mapper):
+    def define(body):
+        isobar.env["MAP"] = body
+        for name in ("my-map", "my map"):
+            (home / name).write_text(f"#!/bin/sh\n{body}\n")
+            (home / name).chmod(0o755)
+
+    home = tmp_path if " " in mapper else tmp_path / "home"
+    home.mkdir(exist_ok=True)
+    isobar.env |= {"HOME": str(home), "PATH": f"{home}:{isobar.env['PATH']}"}
+    command = (*stream(mapper, "[ -d ready ] && cat"), "--ranks", 1)
+    define("cat")
+    isobar.fails(*command)
+    (tmp_path / "ready").mkdir()
+    define("tr 0 x")
+    isobar(*command)
+    assert output(tmp_path / "out") == sorted(line.replace("0", "x") for line in LINES)
+
+
+def test_all_ranks_read_one_moment_of_a_table_that_is_being_written(isobar, tmp_path):
+    rows = "abcdef"
+    isobar("shell", stdin=f"create 't', 'd', SPLITS => {list(rows[1:])}\n")
+    puts = (f"put 't', '{row}', 'd:n', '{n}'\n" for n in range(20_000) for row in rows)
+    (tmp_path / "puts").write_text("".join(puts))
+    with isobar.start("shell", "puts", stdout=subprocess.DEVNULL) as writer:
+        try:
+            wait_until(lambda: "d:n" in isobar("get", "f", "--table", "t"))
+            isobar("job", "stream", "table:t", "out", "--mapper", "sleep 0.1; cat", "--ranks", 3)
+            assert writer.poll() is None
+        finally:
+            writer.kill()
+    rounds = [int(line.split()[2]) for line in output(tmp_path / "out")]
+    assert len(rounds) == len(rows)
+    assert rounds == sorted(rounds, reverse=True)
+    assert rounds[0] - rounds[-1] <= 1
+
+
 def test_a_scratch_folder_that_takes_no_more(isobar, tmp_path):
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))

@@ -105,7 +105,7 @@ def test_empty_missing_and_overlong_input(isobar, tmp_path):
 def test_importtsv_and_a_table_as_input(isobar, tmp_path):
     columns = ("--columns", "d:name,HBASE_ROW_KEY,a:n", "--separator", ",")
     rows = "".join(f"town {i},k{i:05},{i}\r\n" for i in range(20_000))
-    (tmp_path / "in").write_text("\ufeffname,key,n\r\n" + rows + "back\\slash,k00011,\n\n")
+    (tmp_path / "in").write_text("\ufeffname,key,n\r\n" + rows + "back\\slash,k00011,\n\n,,\n")
     isobar("job", "importtsv", "in", "towns", *columns, "--header", "--ranks", 2)
     isobar("job", "grep", "table:towns", "some", ".", "--start", "k00010", "--stop", "k00012")
     assert parts(tmp_path / "some").decode().splitlines() == [
@@ -122,6 +122,8 @@ def test_importtsv_and_a_table_as_input(isobar, tmp_path):
     said = isobar.run("job", "importtsv", "-", "towns", *columns, "--skip-bad-lines", stdin=bad)
     assert " 2  bad lines" in said.stderr
     assert "new" in isobar("get", "k00001", "--table", "towns")
+    said = isobar.fails("job", "importtsv", "-", "towns", *columns[:2], "--header", stdin=bad)
+    assert "line 2: it is all one field, so --separator may be wrong" in said
     other = ("--columns", "HBASE_ROW_KEY,z:q")
     assert "no family z" in isobar.fails("job", "importtsv", "in", "towns", *other)
 

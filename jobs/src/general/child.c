@@ -28,7 +28,8 @@ static char **environment_with(const char *variable)
     return kept;
 }
 
-static int spawn(struct child *child, const int ends[3], const char *variable)
+/* Starts a script in a session of its own, so that one signal reaches all that it starts. */
+static int spawn(pid_t *pid, const char *command, const int ends[4], const char *variable)
 {
     sigset_t defaults;
     sigemptyset(&defaults);
@@ -37,25 +38,59 @@ static int spawn(struct child *child, const int ends[3], const char *variable)
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &defaults);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSID);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    for (int fd = 0; fd < 3; fd++)
+    for (int fd = 0; fd < 4; fd++)
         posix_spawn_file_actions_adddup2(&actions, ends[fd], fd);
     /* MPI's sockets must close when this rank dies, or nobody would notice. */
-    posix_spawn_file_actions_addclosefrom_np(&actions, 3);
+    posix_spawn_file_actions_addclosefrom_np(&actions, 4);
 
     /* Slurm warns every process of the time limit, but it is for the rank to stop the job. */
-    char *script = xasprintf("trap '' USR1; %s", child->command);
+    char *script = xasprintf("trap '' USR1; %s", command);
     char *arguments[] = { "sh", "-c", script, NULL };
     char **environment = environment_with(variable);
-    int failure =
-        posix_spawn(&child->pid, "/bin/sh", &actions, &attributes, arguments, environment);
+    int failure = posix_spawn(pid, "/bin/sh", &actions, &attributes, arguments, environment);
     free(environment);
     free(script);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return failure;
+}
+
+/* A killed rank cannot end its command, so another process waits for the rank's pipe to close. */
+static int spawn_guard(struct child *child)
+{
+    int pair[2];
+    if (pipe2(pair, O_CLOEXEC) < 0)
+        return errno;
+    int failure = spawn(&child->guard, "read group && { read never; kill -KILL -$group; }",
+                        (int[]){ pair[0], pair[0], pair[0], pair[0] }, NULL);
+    close(pair[0]);
+    if (failure)
+        close(pair[1]);
+    child->guard_pipe = pair[1];
+    return failure;
+}
+
+/* The shell itself tells the guard its id, so there is no moment at which it runs unguarded. */
+static int spawn_command(struct child *child, const int ends[3], const char *variable)
+{
+    char *command = xasprintf("echo $$ >&3; exec 3>&-; %s", child->command);
+    int failure = spawn(&child->pid, command,
+                        (int[]){ ends[0], ends[1], ends[2], child->guard_pipe }, variable);
+    free(command);
+    return failure;
+}
+
+static void dismiss_guard(struct child *child)
+{
+    if (!child->guard)
+        return;
+    kill(child->guard, SIGKILL);
+    waitpid(child->guard, NULL, 0);
+    close(child->guard_pipe);
+    child->guard = 0;
 }
 
 int child_start(struct child *child, const char *variable, struct error *err)
@@ -73,7 +108,9 @@ int child_start(struct child *child, const char *variable, struct error *err)
         fcntl(child->pipes[fd].fd, F_SETPIPE_SZ, PIPE_BYTES);
     }
     if (!failure)
-        failure = spawn(child, ends, variable);
+        failure = spawn_guard(child);
+    if (!failure)
+        failure = spawn_command(child, ends, variable);
     for (int fd = 0; fd < 3; fd++)
         close(ends[fd]);
     errno = failure;
@@ -146,12 +183,30 @@ static int read_pipe(struct child *child, int fd, struct error *err)
     return 0;
 }
 
+/* Whether the shell has ended. If it failed, so does all that it left running, which could hold the
+ * pipes open for ever. It is not reaped, so its id still names its own group and no other. */
+static bool notice_end(const struct child *child)
+{
+    siginfo_t end = { 0 };
+    if (waitid(P_PID, child->pid, &end, WEXITED | WNOHANG | WNOWAIT) < 0)
+        return true;
+    if (end.si_pid && end.si_status)
+        kill(-child->pid, SIGKILL);
+    return end.si_pid;
+}
+
+static bool has_output(const struct child *child)
+{
+    return child->pipes[STDOUT_FILENO].fd >= 0 || child->pipes[STDERR_FILENO].fd >= 0;
+}
+
 /* Waits until something can be read, or some of `input` written. */
 static int pump(struct child *child, struct slice *input, struct error *err)
 {
     if (mr_task_cancelled(child->task))
         return error_set(err, ERR_IO, "the job was cancelled");
-    if (poll(child->pipes, 3, POLL_MS) <= 0)
+    notice_end(child);
+    if (poll(child->pipes, 3, has_output(child) ? POLL_MS : 1) <= 0)
         return 0;
     for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
         if (child->pipes[fd].revents)
@@ -188,7 +243,7 @@ static int judge(const struct child *child, int status, struct error *err)
 int child_finish(struct child *child, int rc, struct error *err)
 {
     close_pipe(child, STDIN_FILENO);
-    while (rc >= 0 && (child->pipes[STDOUT_FILENO].fd >= 0 || child->pipes[STDERR_FILENO].fd >= 0))
+    while (rc >= 0 && (has_output(child) || !notice_end(child)))
         rc = pump(child, &SLICE(""), err);
     for (int fd = 0; fd < 3; fd++) {
         close_pipe(child, fd);
@@ -197,7 +252,8 @@ int child_finish(struct child *child, int rc, struct error *err)
 
     int status = 0;
     if (child->pid && rc < 0)
-        kill(child->pid, SIGKILL);
+        kill(-child->pid, SIGKILL);
+    dismiss_guard(child);
     if (child->pid && waitpid(child->pid, &status, 0) < 0 && rc >= 0)
         rc = error_from_errno(err, "cannot wait for the %s", child->role);
     if (rc >= 0)

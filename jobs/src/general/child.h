@@ -16,7 +16,8 @@ struct child {
     int (*take_lines)(void *context, struct slice lines, struct error *err);
     void *context;
 
-    pid_t pid;
+    pid_t pid, guard; /* the guard ends the command if this process dies */
+    int guard_pipe;
     struct pollfd pipes[3]; /* to its stdin, and from its stdout and stderr */
     struct buf unfinished[3];
     struct buf last_words; /* on stderr */
@@ -31,7 +32,8 @@ int child_start(struct child *child, const char *variable, struct error *err);
 int child_feed(struct child *child, struct slice input, struct error *err);
 
 /* Takes the rest of its output, and fails unless it exits with 0. If `rc` is a failure already, it
- * is killed instead. Follows every child_start, and leaves `child` ready for another. */
+ * is killed instead, with all that it started. Follows every child_start, and leaves `child` ready
+ * for another. */
 int child_finish(struct child *child, int rc, struct error *err);
 
 #endif

@@ -59,6 +59,8 @@ static int plan(void *state, struct mr_plan *plan, struct error *err)
 static const char *find_key(const struct import *self, struct slice line, struct slice *key)
 {
     *key = SLICE("");
+    if (!memchr(line.data, self->options->separator, line.size))
+        return "it is all one field, so --separator may be wrong";
     for (size_t field = 0; line.size; field++) {
         struct slice text = slice_cut(&line, self->options->separator);
         if (field == self->columns.key_field)
@@ -69,6 +71,14 @@ static const char *find_key(const struct import *self, struct slice line, struct
     if (key->size > STORE_MAX_ROW_BYTES)
         return "its row key is longer than 32767 bytes";
     return key->size ? NULL : "it has no row key";
+}
+
+/* Spreadsheets save an empty row as its separators. */
+static bool is_blank(const struct import *self, struct slice line)
+{
+    while (line.size && (line.data[0] == self->options->separator || line.data[0] == ' '))
+        line = slice_skip(line, 1);
+    return !line.size;
 }
 
 static struct slice cut_line(struct slice *rest)
@@ -90,7 +100,7 @@ static int map(void *state, struct mr_task *task, const struct mr_block *block, 
     const char *first_fault = "";
     for (struct slice rest = block_text(block), key; rest.size; lines++) {
         struct slice line = cut_line(&rest);
-        if (!line.size || (self->options->has_header && block->offset == 0 && lines == 0))
+        if (is_blank(self, line) || (self->options->has_header && block->offset == 0 && lines == 0))
             continue;
         const char *fault = find_key(self, line, &key);
         if (!fault) {
@@ -236,6 +246,8 @@ int job_importtsv(const struct job_context *context, const struct job_source *in
                                 .commit = commit };
     int rc = tsv_columns_parse(options->columns, &self.arena, &self.columns, err);
     self.latest = arena_calloc(&self.arena, self.columns.field_count, sizeof *self.latest);
+    if (rc >= 0)
+        rc = source_open(&self.source, err);
     if (rc >= 0)
         rc = mr_run(context->world, &job, &context->options, summary, err);
 

@@ -27,9 +27,30 @@ struct store *source_store(struct source *source)
     return source->store;
 }
 
-static int open_view(struct source *source, struct error *err)
+/* One who may only read the store cannot pause it. Then source_map notices a commit. */
+static bool pause_commits(struct store *store, const char *table)
 {
-    return source->view ? 0 : store_view_open(source_store(source), &source->view, err);
+    struct error ignored;
+    struct store_view *view = NULL;
+    bool exists = store_view_open(store, &view, &ignored) >= 0 && store_find_table(view, table);
+    store_view_close(view);
+    return exists && store_pause_commits(store, &ignored) >= 0;
+}
+
+int source_open(struct source *source, struct error *err)
+{
+    struct mr_world *world = source->context->world;
+    const char *table = job_table_name(source->given->path);
+    if (!table)
+        return 0;
+    struct store *store = source_store(source);
+    bool paused =
+        mr_world_size(world) > 1 && mr_world_rank(world) == 0 && pause_commits(store, table);
+    mr_world_agree(world, 0, err);
+    int rc = mr_world_agree(world, store_view_open(store, &source->view, err), err);
+    if (paused)
+        store_resume_commits(store);
+    return rc;
 }
 
 static int plan_files(struct source *source, struct mr_plan *plan, struct error *err)
@@ -64,7 +85,6 @@ static bool clip(struct store_range *range, const struct store_region *region)
 static int plan_table(struct source *source, const char *table, struct mr_plan *plan,
                       struct error *err)
 {
-    TRY(open_view(source, err));
     const struct store_region *regions;
     int count = store_list_regions(source->view, table, &regions, err), rc = count;
     struct buf description = { 0 };
@@ -150,9 +170,12 @@ int source_map(struct source *source, struct mr_task *task, const struct mr_bloc
     struct store_range range = { .start = read_string(&in) };
     range.stop = read_string(&in);
     range.prefix = read_string(&in);
+    read_string(&in);
+    if (read_u64(&in) != store_view_sequence(source->view))
+        return error_set(err, ERR_IO,
+                         "the store changed as the ranks opened it; run the job again");
     struct store_read read = { .batch = STORE_PART_CELLS, .max_bytes = STORE_PART_BYTES };
     struct store_scan *scan;
-    TRY(open_view(source, err));
     TRY(store_scan_open(source->view, table, range, &read, &scan, err));
 
     struct buf lines = { 0 };

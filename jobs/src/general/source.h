@@ -16,6 +16,9 @@ struct source {
 typedef int line_mapper(void *state, struct mr_task *task, const struct mr_block *block,
                         struct error *err);
 
+/* Collective, before the job. Gives all ranks the same moment of a table. */
+int source_open(struct source *source, struct error *err);
+
 int source_plan(struct source *source, struct mr_plan *plan, struct error *err);
 
 /* Passes a block of a file on to `map`, or calls it for many blocks of a table's region. */

@@ -3,11 +3,10 @@
  * reads "key\tvalue" lines in order of key. */
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
-#include "base/bytes.h"
 #include "base/memory.h"
 #include "general/child.h"
+#include "general/command_facts.h"
 #include "general/text_job.h"
 
 enum { DEFAULT_SPLIT_BYTES = 16 << 20, FEED_BYTES = 128 << 10 };
@@ -125,20 +124,6 @@ static int reduce(void *state, struct mr_task *task, struct parts *out, struct e
     reducer->context = out;
     int rc = child_start(reducer, NULL, err);
     return child_finish(reducer, rc < 0 ? rc : pass_records(self, task, err), err);
-}
-
-/* A command and the scripts that it names, so that a rerun after one is edited reuses nothing. */
-static void describe_command(const char *command, struct buf *out)
-{
-    char *words = xstrdup(command ? command : ""), *rest = words;
-    write_string(out, slice_from(words));
-    for (char *word; (word = strtok_r(rest, " \t\n'\";|&<>()=", &rest));) {
-        struct stat file;
-        if (stat(word, &file) == 0 && S_ISREG(file.st_mode))
-            buf_printf(out, "%jd %jd.%ld\n", (intmax_t)file.st_size, (intmax_t)file.st_ctim.tv_sec,
-                       file.st_ctim.tv_nsec);
-    }
-    free(words);
 }
 
 int job_stream(const struct job_context *context, const struct job_files *files,

@@ -65,6 +65,8 @@ int text_job_run(struct text_job *self, const struct job_context *context,
     self->source = (struct source){ .context = context, .given = &files->in };
     int rc = parts_init(&self->parts, &files->out, context->options.dfs, err);
     if (rc >= 0)
+        rc = source_open(&self->source, err);
+    if (rc >= 0)
         rc = mr_run(context->world, job, &context->options, summary, err);
     parts_release(&self->parts);
     source_release(&self->source);

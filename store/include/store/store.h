@@ -46,6 +46,11 @@ void store_close(struct store *store);
 int store_view_open(struct store *store, struct store_view **out, struct error *err);
 void store_view_close(struct store_view *view); /* accepts NULL */
 
+/* Makes every writer wait, so that views which several processes open meanwhile are of one moment.
+ * It needs write permission. If it succeeds, resume soon, and commit nothing in between. */
+int store_pause_commits(struct store *store, struct error *err);
+void store_resume_commits(struct store *store);
+
 /* Returns 1 if anything has been committed since the view was opened, or 0. */
 int store_view_is_stale(struct store_view *view, struct error *err);
 
