@@ -32,6 +32,9 @@ static int read_exactly(struct line_reader *reader, uint64_t offset, char *out, 
     const struct input *input = reader->input;
     if (input->kind == MR_INPUT_DFS) {
         int64_t count = dfs_read(reader->dfs_reader, input->file, offset, out, size, err);
+        /* A node or disk that is away may come back, so the work done so far is worth keeping. */
+        if (count == ERR_CORRUPT)
+            return error_prefix(err, ERR_IO, "the job's input is unavailable");
         return (int)MIN(count, 0);
     }
     for (size_t done = 0; done < size;) {

@@ -175,6 +175,18 @@ def test_all_ranks_read_one_moment_of_a_table_that_is_being_written(isobar, tmp_
     assert rounds[0] - rounds[-1] <= 1
 
 
+def test_work_is_kept_while_a_replica_is_away(isobar, tmp_path):
+    isobar("dfs", "put", "in", "/in")
+    isobar("init", "--data-dirs", "disk")
+    isobar("dfs", "put", "-", "/in/last", stdin="last\t\n")
+    mapper = "[ -d away ] || mv disk away; cat"
+    command = ("job", "stream", "dfs:/in", "out", "--mapper", mapper, *OPTIONS, "--ranks", 1)
+    assert "dfs:/in/last" in isobar.fails(*command)
+    (tmp_path / "disk").symlink_to("away")
+    assert "Resumed an earlier run" in isobar.run(*command).stderr
+    assert output(tmp_path / "out") == [*sorted(LINES), "last\t"]
+
+
 def test_a_scratch_folder_that_takes_no_more(isobar, tmp_path):
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
