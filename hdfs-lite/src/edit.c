@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "path.h"
+#include "place.h"
 
 static const char *copy_text(struct dfs_edit *edit, const char *text)
 {
@@ -205,6 +206,8 @@ int dfs_edit_configure(struct dfs_edit *edit, const struct dfs_settings *setting
     for (size_t i = 0; i < count; i++)
         if (vfs_make_folders(edit->dfs->fs, folders[i], err) < 0)
             return error_prefix(err, ERR_IO, "cannot use the data folder %s", folders[i]);
+    if (count)
+        TRY(dfs_place_record(edit->dfs, err));
     edit->next.settings = (struct dfs_settings){ folders, count, settings->replicas };
     return 0;
 }

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "node.h"
+#include "place.h"
 #include "volumes.h"
 
 struct mapping {
@@ -97,6 +98,8 @@ int dfs_lock(const struct dfs *dfs, enum vfs_lock lock, bool wait, struct vfs_fi
     struct vfs_file *file;
     TRY(dfs->fs->open(dfs->fs, dfs->lock_path, read_only ? VFS_READ : VFS_UPDATE, &file, err));
     int rc = dfs->fs->lock(file, lock, wait, err);
+    if (rc > 0 && (rc = dfs_place_check(dfs, lock == VFS_LOCK_EXCLUSIVE, err)) == 0)
+        rc = 1;
     if (rc > 0)
         *out = file;
     else

@@ -187,6 +187,20 @@ def test_warehouses_that_share_a_data_folder_keep_apart(isobar, new_isobar, tmp_
     assert isobar("dfs", "cat", "/name") == str(isobar.root)
 
 
+def test_a_copied_warehouse_cannot_remove_the_originals_data(isobar, tmp_path):
+    isobar("init", "--data-dirs", "disk")
+    isobar("dfs", "put", "-", "/old", stdin="old")
+    copy = shutil.copytree(isobar.root, tmp_path / "copy")
+    isobar("dfs", "put", "-", "/new", stdin="new")
+    assert "is a copy of" in isobar.fails("dfs", "put", "-", "/x", "--root", copy, stdin="x")
+    assert "is a copy of" in isobar.fails("dfs", "rm", "/old", "--root", copy)
+    assert isobar("dfs", "cat", "/old", "--root", copy) == "old"
+
+    moved = isobar.root.rename(tmp_path / "moved")
+    isobar("dfs", "put", "-", "/newer", "--root", moved, stdin="newer")
+    assert isobar("dfs", "cat", "/old", "/new", "/newer", "--root", moved) == "oldnewnewer"
+
+
 def test_a_repair_frees_the_space_of_removed_files(isobar, tmp_path):
     (tmp_path / "big").write_bytes(random.Random(2).randbytes(8 * CHUNK))
     (tmp_path / "small").write_text("stays")
