@@ -26,6 +26,7 @@ struct task {
     size_t region, family, first;
     struct file_list inputs;
     struct file_ref output;
+    bool is_done;
 };
 
 struct compaction {
@@ -43,7 +44,6 @@ struct compaction {
 static bool are_one_run(const struct file_ref *older, const struct file_ref *newer)
 {
     return older->id.owner && older->id.owner == newer->id.owner &&
-
            slice_compare(older->last_row, newer->first_row) < 0;
 }
 
@@ -123,8 +123,12 @@ static int run(struct store *store, struct compaction *compaction, struct error 
             .mode = task->first == 0 ? KEEP_PUTS : KEEP_PUTS_AND_MARKERS,
             .now_ms = may_expire ? compaction->now_ms : 0,
         };
-        TRY(rewrite_region(store, &input, task->region, compaction->lease.id, &compaction->arena,
-                           &task->output, err));
+        int rc = rewrite_region(store, &input, task->region, compaction->lease.id,
+                                &compaction->arena, &task->output, err);
+        /* One damaged file must not end the upkeep of all others. Its readers will report it. */
+        if (rc < 0 && (rc != ERR_CORRUPT || compaction->scope != WHERE_DUE))
+            return rc;
+        task->is_done = rc == 0;
     }
     return store->options.fs->sync_folder(store->options.fs, store->data_folder, err);
 }
@@ -155,7 +159,7 @@ static int install(struct store *store, struct manifest *draft, void *context, s
     lease_drop(store, &compaction->lease);
     for (size_t i = 0; i < compaction->task_count; i++) {
         const struct task *task = &compaction->tasks[i];
-        struct file_list *files = find_inputs(draft, task);
+        struct file_list *files = task->is_done ? find_inputs(draft, task) : NULL;
         if (!files)
             continue;
         size_t added = task->output.size_bytes > 0;
