@@ -2,11 +2,13 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -148,6 +150,21 @@ static int system_stat(struct vfs *fs, const char *path, struct vfs_stat *out, s
     return 0;
 }
 
+static bool system_is_local(struct vfs *fs, const char *path)
+{
+    static const uint32_t kinds[] = {
+        EXT4_SUPER_MAGIC, XFS_SUPER_MAGIC, BTRFS_SUPER_MAGIC, F2FS_SUPER_MAGIC, TMPFS_MAGIC,
+    };
+    struct statfs info;
+    (void)fs;
+    if (statfs(path, &info) < 0)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if ((uint32_t)info.f_type == kinds[i])
+            return true;
+    return false;
+}
+
 static int system_list(struct vfs *fs, const char *folder, vfs_visitor *visit, void *context,
                        struct error *err)
 {
@@ -213,6 +230,7 @@ struct vfs *vfs_system(void)
         .map = system_map,
         .unmap = system_unmap,
         .stat = system_stat,
+        .is_local = system_is_local,
         .list = system_list,
         .make_folder = system_make_folder,
         .sync_folder = system_sync_folder,

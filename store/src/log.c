@@ -49,6 +49,11 @@ static bool starts_with_header(const struct log *log, uint64_t offset, struct sl
            load_u32(bytes.data + 12) == header_checksum(log, offset, bytes.data);
 }
 
+static bool starts_with_end_mark(const struct log *log, struct slice bytes)
+{
+    return starts_with_header(log, log->offset, bytes) && load_u32(bytes.data) == 0;
+}
+
 static void add_zeros(struct buf *out, size_t count)
 {
     memset(buf_reserve(out, count), 0, count);
@@ -127,6 +132,14 @@ int log_append(struct log *log, struct vfs *fs, const char *folder, struct log_r
     return vfs_close_after(fs, file, rc, err);
 }
 
+bool log_is_caught_up(const struct log *log, struct vfs *fs, struct vfs_file *file)
+{
+    char bytes[RECORD_HEADER_BYTES];
+    struct error ignored;
+    return fs->read(file, log->offset, bytes, sizeof bytes, &ignored) == sizeof bytes &&
+           starts_with_end_mark(log, slice_of(bytes, sizeof bytes));
+}
+
 struct replay {
     struct log *log;
     struct vfs *fs;
@@ -201,7 +214,7 @@ static int replay_file(struct replay *replay, struct error *err)
     if (log->offset == 0) {
         TRY(format_check_header(&log_format, replay->path, next, err));
         log->offset = FORMAT_HEADER_BYTES;
-    } else if (starts_with_header(log, log->offset, next) && load_u32(bytes) == 0) {
+    } else if (starts_with_end_mark(log, next)) {
         log->is_marked = true;
         return 0;
     }

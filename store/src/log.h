@@ -42,6 +42,9 @@ int log_create(struct log *log, struct vfs *fs, const char *folder, struct error
 int log_append(struct log *log, struct vfs *fs, const char *folder, struct log_record *record,
                int64_t last_timestamp, struct error *err);
 
+/* Whether the log's open file still ends where it was last read to. In doubt it does not. */
+bool log_is_caught_up(const struct log *log, struct vfs *fs, struct vfs_file *file);
+
 /* Adds the records that are new since the last call. After a failure the memstore is useless. */
 int log_replay(struct log *log, struct vfs *fs, const char *folder, struct memstore *memstore,
                struct error *err);

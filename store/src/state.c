@@ -22,8 +22,16 @@ int64_t store_next_timestamp(const struct store *store, int64_t last)
     return MAX(now, last + 1);
 }
 
+static void close_watched_files(struct watch *watch)
+{
+    vfs_close_after(watch->fs, watch->manifest, ERR_IO, NULL);
+    vfs_close_after(watch->fs, watch->log, ERR_IO, NULL);
+    watch->manifest = watch->log = NULL;
+}
+
 void state_release(struct state *state)
 {
+    close_watched_files(&state->watch);
     manifest_close(state->manifest);
     memstore_close(state->memstore);
 }
@@ -38,10 +46,23 @@ void state_forget_log(struct state *state)
 
 void state_adopt(struct state *state, struct manifest *manifest)
 {
+    close_watched_files(&state->watch);
+    state->watch.fs = NULL;
     manifest_close(state->manifest);
     state->manifest = manifest;
     if (!state->memstore || state->log.id != manifest->log_id)
         state_forget_log(state);
+}
+
+/* Returns 1 if the file holds this manifest, or 0. */
+static int holds_manifest(struct vfs *fs, struct vfs_file *file, const struct manifest *manifest,
+                          struct error *err)
+{
+    char stamp[MANIFEST_STAMP_BYTES];
+    int count = (int)fs->read(file, 0, stamp, sizeof stamp, err);
+    TRY(count);
+    return count == sizeof stamp &&
+           slice_starts_with(manifest->bytes, slice_of(stamp, sizeof stamp));
 }
 
 /* Returns 1 if the manifest on disk is still this one, or 0. */
@@ -49,15 +70,10 @@ static int is_current(const struct store *store, const struct manifest *manifest
 {
     struct vfs *fs = store->options.fs;
     struct vfs_file *file;
-    char stamp[MANIFEST_STAMP_BYTES];
     int rc = fs->open(fs, store->manifest_path, VFS_READ, &file, err);
     if (rc < 0)
         return rc == ERR_NOT_FOUND ? 0 : rc;
-    rc = (int)fs->read(file, 0, stamp, sizeof stamp, err);
-    if (rc >= 0)
-        rc =
-            rc == sizeof stamp && slice_starts_with(manifest->bytes, slice_of(stamp, sizeof stamp));
-    return vfs_close_after(fs, file, rc, err);
+    return vfs_close_after(fs, file, holds_manifest(fs, file, manifest, err), err);
 }
 
 /* Leaves `out` empty if the store does not exist yet. The data folder is made after the first
@@ -138,4 +154,48 @@ int state_refresh(const struct store *store, struct state *state, struct error *
         if (rc != 0 || state->manifest->bytes.size == 0)
             return rc;
     }
+}
+
+/* If the file is still the state's manifest once open, it was that when `seen` was taken too. */
+static bool open_watched_files(const struct store *store, struct state *state)
+{
+    struct vfs *fs = store->options.fs;
+    struct watch *watch = &state->watch;
+    struct error ignored;
+    if (!fs->is_local || !fs->is_local(fs, store->manifest_path) ||
+        fs->stat(fs, store->manifest_path, &watch->seen, &ignored) < 0 ||
+        fs->open(fs, store->manifest_path, VFS_READ, &watch->manifest, &ignored) < 0 ||
+        holds_manifest(fs, watch->manifest, state->manifest, &ignored) != 1)
+        return false;
+    if (!state->log.id)
+        return true;
+    char *path = log_path(store->data_folder, state->log.id);
+    int rc = fs->open(fs, path, VFS_READ, &watch->log, &ignored);
+    free(path);
+    return rc == 0;
+}
+
+static bool is_unchanged(const struct store *store, const struct state *state)
+{
+    const struct watch *watch = &state->watch;
+    struct vfs_stat now;
+    struct error ignored;
+    return watch->manifest &&
+           (!watch->log || log_is_caught_up(&state->log, watch->fs, watch->log)) &&
+           watch->fs->stat(watch->fs, store->manifest_path, &now, &ignored) == 0 &&
+           now.identity == watch->seen.identity && now.size_bytes == watch->seen.size_bytes &&
+           now.modified_ms == watch->seen.modified_ms;
+}
+
+int state_follow(const struct store *store, struct state *state, struct error *err)
+{
+    if (is_unchanged(store, state))
+        return 0;
+    TRY(state_refresh(store, state, err));
+    if (!state->watch.fs) {
+        state->watch.fs = store->options.fs;
+        if (!open_watched_files(store, state))
+            close_watched_files(&state->watch);
+    }
+    return 0;
 }

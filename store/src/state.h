@@ -13,12 +13,21 @@
 #include "store/store.h"
 #include "table.h"
 
+/* The manifest and its log, kept open so that a reader learns in two system calls that neither has
+ * changed. Hosts that share a file system see changes only by opening, so there it stays empty. */
+struct watch {
+    struct vfs *fs; /* NULL until it has been tried for this manifest */
+    struct vfs_file *manifest, *log;
+    struct vfs_stat seen; /* while the manifest is open, no other file gets its identity */
+};
+
 /* What one process knows of the store. A zeroed one knows nothing. */
 struct state {
     struct manifest *manifest;
     struct memstore *memstore;
     uint64_t memstore_count; /* of its entries that are committed */
     struct log log;
+    struct watch watch;
 };
 
 struct store {
@@ -30,6 +39,8 @@ struct store {
     struct state state;
     bool is_locked;
     struct vfs_file *pin; /* while it is open no file is removed, so mapping them can wait */
+
+    struct store_scan *_Atomic spare_getter; /* left by a closed view for the next */
 
     /* For the holder of the commit lock. */
     pthread_mutex_t commit_mutex;
@@ -44,6 +55,9 @@ struct store {
 };
 
 int state_refresh(const struct store *store, struct state *state, struct error *err);
+
+/* The same for a reader that will ask again: far quicker while nothing changes. */
+int state_follow(const struct store *store, struct state *state, struct error *err);
 void state_release(struct state *state);
 
 /* Starts the state's log and memstore afresh, to be replayed by the next refresh. */

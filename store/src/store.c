@@ -50,6 +50,7 @@ void store_close(struct store *store)
     const struct log *log = &store->state.log;
     if (log->id == store->written_log_id && log->offset > LONG_LOG_BYTES)
         store_flush(store, &(struct error){ "" });
+    store_scan_close(store->spare_getter);
     state_release(&store->state);
     vfs_close_after(store->options.fs, store->pin, ERR_IO, NULL);
     pthread_mutex_destroy(&store->state_mutex);
@@ -86,7 +87,9 @@ struct store_view *view_of_writer(struct store *store)
 
 static int catch_up(struct store *store, struct error *err)
 {
-    if (store->options.brief && !store->pin && !store->state.manifest)
+    if (!store->options.brief)
+        return state_follow(store, &store->state, err);
+    if (!store->pin && !store->state.manifest)
         store->pin = sweep_hold_off(store);
     return state_refresh(store, &store->state, err);
 }
@@ -105,7 +108,7 @@ void store_view_close(struct store_view *view)
 {
     if (!view)
         return;
-    store_scan_close(view->getter);
+    view_release_getter(view);
     manifest_close(view->manifest);
     memstore_close(view->memstore);
     arena_release(&view->arena);

@@ -25,6 +25,9 @@ static inline struct merge_input view_input(const struct store_view *view,
     };
 }
 
+/* Leaves the memory of the view's gets to the store's next view, unless there is much of it. */
+void view_release_getter(struct store_view *view);
+
 /* For the holder of the commit lock: a view that includes what it has not yet committed. */
 struct store_view *view_of_writer(struct store *store);
 

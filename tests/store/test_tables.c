@@ -330,6 +330,62 @@ static void a_filter_saves_most_reads_of_absent_rows(void **state)
     store_close(reader);
 }
 
+static void a_damaged_file_stops_no_other_compaction(void **state)
+{
+    (void)state;
+    OK(store_flush(store, ERR));
+    for (struct sim_name *name = sim->names; name < sim->names + sim->name_count; name++)
+        if (name->live && strstr(name->path, ".hfile"))
+            name->live->live.data[20] ^= 1;
+    store_close(store);
+    store = open_at("/s", (struct store_options){ 0 });
+    create_table(store, "u", 1);
+    for (int i = 0; i < 10; i++) {
+        OK(put(store, "t", "r", "f:q", "2"));
+        OK(put(store, "u", "r", "f:q", "2"));
+        OK(store_flush(store, ERR));
+    }
+    assert_in_range(region_of("u", 0, 1).file_count, 1, 3);
+    assert_int_equal(region_of("t", 0, 1).file_count, 11);
+    assert_int_equal(count_files(fs, "/s", ".hfile"), 11 + region_of("u", 0, 1).file_count);
+    FAILS(store_compact(store, "t", true, ERR), ERR_CORRUPT, ".hfile is damaged");
+}
+
+static void assert_get(struct store *reader, const char *expected)
+{
+    struct store_view *view;
+    struct store_row row;
+    for (int again = 0; again < 2; again++) {
+        OK(store_view_open(reader, &view, ERR));
+        assert_int_equal(OK(store_get(view, "t", SLICE("r"), NULL, &row, ERR)), 1);
+        assert_true(slice_equal(row.cells->value, slice_from(expected)));
+        store_view_close(view);
+    }
+}
+
+/* On the real file system, where a reader keeps the manifest and the log open. */
+static void a_lasting_reader_sees_each_change_at_once(void **state)
+{
+    char *folder = temporary_folder(), value[16];
+    struct store *reader = store_open(folder, NULL);
+    (void)state;
+    for (int life = 0; life < 3; life++) {
+        struct store *writer = store_open(folder, NULL);
+        create_table(writer, "t", 1);
+        for (int i = 0; i < 9; i++) {
+            snprintf(value, sizeof value, "%d.%d", life, i);
+            OK(put(writer, "t", "r", "f:q", value));
+            if (i % 3 == 1)
+                OK(store_compact(writer, "t", true, ERR));
+            assert_get(reader, value);
+        }
+        store_close(writer);
+        OK(vfs_remove_tree(vfs_system(), folder, ERR));
+    }
+    store_close(reader);
+    free(folder);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -347,6 +403,8 @@ int main(void)
         TEST(small_loads_stay_packed_and_leave_the_large_file_alone),
         TEST(large_regions_split_without_copying),
         TEST(a_filter_saves_most_reads_of_absent_rows),
+        TEST(a_damaged_file_stops_no_other_compaction),
+        TEST(a_lasting_reader_sees_each_change_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,6 +48,9 @@ struct vfs {
     void (*unmap)(struct vfs *fs, struct slice bytes);
 
     int (*stat)(struct vfs *fs, const char *path, struct vfs_stat *out, struct error *err);
+    /* Whether only this host can change `path`, so that open files and `stat` are never behind.
+     * In doubt it is false, and so is a NULL call. */
+    bool (*is_local)(struct vfs *fs, const char *path);
     int (*list)(struct vfs *fs, const char *folder, vfs_visitor *visit, void *context,
                 struct error *err);
     /* Makes one folder; fails with ERR_EXISTS. */

@@ -28,6 +28,13 @@ void merge_release(struct merge *merge)
     buf_release(&merge->scratch);
 }
 
+void merge_forget_files(struct merge *merge)
+{
+    for (size_t i = 0; i < merge->capacity; i++)
+        if (merge->pool[i])
+            merge->pool[i]->file = NULL;
+}
+
 static void reserve_cursors(struct merge *merge, size_t count)
 {
     if (count <= merge->capacity)

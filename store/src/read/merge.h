@@ -40,6 +40,9 @@ struct merge {
 void merge_reset(struct merge *merge, const struct merge_input *input);
 void merge_release(struct merge *merge);
 
+/* Lets it outlive the files that it has read. Reset it next. */
+void merge_forget_files(struct merge *merge);
+
 /* Starts on the rows [low, high). It borrows `high`, which is open if empty. */
 int merge_seek(struct merge *merge, struct slice low, struct slice high, struct error *err);
 int merge_next_row(struct merge *merge, struct error *err);

@@ -5,7 +5,10 @@
 #include "base/memory.h"
 #include "filter/evaluator.h"
 #include "read/bounds.h"
+#include "state.h"
 #include "view.h"
+
+enum { SPARE_TEXT_BYTES = 64 << 10 };
 
 struct family_scan {
     struct merge merge;
@@ -36,6 +39,7 @@ struct store_scan {
     struct arena text;
     struct store_cell *cells;
     size_t cell_count, cell_capacity, cell_bytes;
+    bool has_grown; /* too large to be kept as a spare */
 };
 
 static int compare_slices(const void *a, const void *b)
@@ -93,7 +97,14 @@ static int choose_families(struct store_scan *scan, const struct store_view *vie
     return 0;
 }
 
-/* Sets up a scan that is zeroed, or that has been used on the same view. */
+static void drop_filter(struct store_scan *scan)
+{
+    if (scan->evaluator)
+        evaluator_close(scan->evaluator);
+    scan->evaluator = NULL;
+}
+
+/* Sets up a scan that is zeroed, spare, or has been used on the same view. */
 static int prepare(struct store_scan *scan, const struct store_view *view, const char *name,
                    struct store_range range, const struct store_read *read, struct error *err)
 {
@@ -107,9 +118,7 @@ static int prepare(struct store_scan *scan, const struct store_view *view, const
     scan->rows_returned = 0;
     arena_reset(&scan->setup);
     bounds_set(&scan->bounds, range, read->reversed);
-    if (scan->evaluator)
-        evaluator_close(scan->evaluator);
-    scan->evaluator = NULL;
+    drop_filter(scan);
     if (read->filter) {
         struct slice low, high;
         TRY(evaluator_open(read->filter, read->reversed, &scan->evaluator, err));
@@ -350,8 +359,7 @@ void store_scan_close(struct store_scan *scan)
         return;
     for (size_t i = 0; i < scan->family_capacity; i++)
         merge_release(&scan->families[i].merge);
-    if (scan->evaluator)
-        evaluator_close(scan->evaluator);
+    drop_filter(scan);
     bounds_release(&scan->bounds);
     buf_release(&scan->row);
     buf_release(&scan->row_end);
@@ -370,8 +378,24 @@ int store_get(struct store_view *view, const char *table, struct slice row,
     whole.reversed = false;
     whole.batch = 0;
     if (!view->getter)
+        view->getter = atomic_exchange(&view->store->spare_getter, NULL);
+    if (!view->getter)
         view->getter = xcalloc(1, sizeof *view->getter);
     TRY(prepare(view->getter, view, table, (struct store_range){ .start = row, .stop = row },
                 &whole, err));
-    return store_scan_next(view->getter, out, err);
+    int rc = store_scan_next(view->getter, out, err);
+    view->getter->has_grown |= view->getter->text.used_bytes > SPARE_TEXT_BYTES;
+    return rc;
+}
+
+void view_release_getter(struct store_view *view)
+{
+    struct store_scan *scan = view->getter;
+    if (scan && !scan->has_grown) {
+        drop_filter(scan);
+        for (size_t i = 0; i < scan->family_capacity; i++)
+            merge_forget_files(&scan->families[i].merge);
+        scan = atomic_exchange(&view->store->spare_getter, scan);
+    }
+    store_scan_close(scan);
 }
