@@ -6,9 +6,10 @@
 #include <stdlib.h>
 
 #include "base/arena.h"
+#include "base/checksum.h"
 #include "base/memory.h"
 
-enum { MAX_HEIGHT = 12, STEPS_BEFORE_SEARCH = 4 };
+enum { MAX_HEIGHT = 12, STEPS_BEFORE_SEARCH = 4, FILTER_WORDS = 1 << 14 };
 
 /* Added to a node's number, so that the memstore counts as written after every file. */
 static const uint64_t AFTER_ALL_FILES = (uint64_t)1 << 32;
@@ -26,6 +27,8 @@ struct memstore {
     struct arena arena;
     uint64_t count, random;
     struct memstore_node *head;
+    /* A Bloom filter of the rows, which spares most gets the search. Made with the first entry. */
+    _Atomic uint64_t *filter;
     /* Where the last entry went. The next often belongs right behind it. */
     struct memstore_node *finger[MAX_HEIGHT];
 };
@@ -98,7 +101,32 @@ void memstore_close(struct memstore *memstore)
     if (!memstore || --memstore->users > 0)
         return;
     arena_release(&memstore->arena);
+    free(memstore->filter);
     free(memstore);
+}
+
+/* A row's bits all lie in one word. */
+static _Atomic uint64_t *filter_word(const struct memstore *memstore, struct slice row,
+                                     uint64_t *bits)
+{
+    uint64_t hash = checksum64(row);
+    *bits = (uint64_t)1 << (hash >> 58) | (uint64_t)1 << (hash >> 52 & 63);
+    return &memstore->filter[hash % FILTER_WORDS];
+}
+
+static void note_row(struct memstore *memstore, struct slice row)
+{
+    uint64_t bits;
+    if (!memstore->filter)
+        memstore->filter = xcalloc(FILTER_WORDS, sizeof *memstore->filter);
+    _Atomic uint64_t *word = filter_word(memstore, row, &bits);
+    atomic_store_explicit(word, *word | bits, memory_order_relaxed);
+}
+
+static bool may_hold_row(const struct memstore *memstore, struct slice row)
+{
+    uint64_t bits, word = *filter_word(memstore, row, &bits);
+    return (word & bits) == bits;
 }
 
 /* Each level has a quarter of the nodes of the one below. */
@@ -122,6 +150,8 @@ static struct memstore_node *node_new(struct memstore *memstore, const struct ta
     const struct entry *entry = target->entry;
     struct slice neighbours_row = memstore->finger[0]->entry.row;
     bool shares_row = slice_equal(neighbours_row, entry->row);
+    if (!shares_row || !memstore->filter)
+        note_row(memstore, entry->row);
     size_t text_bytes =
         (shares_row ? 0 : entry->row.size) + entry->qualifier.size + entry->value.size;
     struct memstore_node *node =
@@ -207,10 +237,12 @@ static int enter_entry(struct memstore_cursor *self, const struct memstore_node 
 static int seek(struct cursor *cursor, struct slice row, bool exact, struct error *err)
 {
     struct memstore_cursor *self = (struct memstore_cursor *)cursor;
+    (void)err;
+    if (self->visible_count == 0 || (exact && !may_hold_row(self->memstore, row)))
+        return enter_row(self, NULL);
     struct entry first = entry_replacing(row);
     struct target target = target_of(self->family_id, &first);
     struct memstore_node *before[MAX_HEIGHT];
-    (void)exact, (void)err;
     return enter_row(self, first_visible(self, search(self->memstore, &target, before)));
 }
 

@@ -100,8 +100,7 @@ size_t table_find_region(const struct table *table, struct slice row)
 {
     size_t low = 0;
     for (size_t left = table->region_count; left > 1; left -= left / 2)
-        if (slice_compare(table->regions[low + left / 2].start, row) <= 0)
-            low += left / 2;
+        low += (left / 2) & -(size_t)(row_compare(table->regions[low + left / 2].start, row) <= 0);
     return low;
 }
 

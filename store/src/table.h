@@ -4,6 +4,7 @@
 #define STORE_TABLE_H
 
 #include "manifest.h"
+#include "row.h"
 
 /* Without a leading "default:". */
 const char *table_plain_name(const char *name);
@@ -33,7 +34,7 @@ static inline struct slice region_end(const struct table *table, size_t region)
 /* An empty `end` is open. */
 static inline bool row_is_before(struct slice row, struct slice end)
 {
-    return end.size == 0 || slice_compare(row, end) < 0;
+    return end.size == 0 || row_compare(row, end) < 0;
 }
 
 static inline struct slice earlier_end(struct slice a, struct slice b)
@@ -43,7 +44,7 @@ static inline struct slice earlier_end(struct slice a, struct slice b)
 
 static inline bool file_overlaps(const struct file_ref *ref, struct slice low, struct slice high)
 {
-    return slice_compare(ref->last_row, low) >= 0 && row_is_before(ref->first_row, high);
+    return row_compare(ref->last_row, low) >= 0 && row_is_before(ref->first_row, high);
 }
 
 /* Roughly the bytes of a mapped file that belong to the region. */

@@ -277,4 +277,8 @@ void model_check_random_reads(const struct model *model, struct store_view *view
     scan_agrees(model, view, range, &read, true);
     check_get(model, view, random_below(random, MODEL_ROWS), &read);
     check_typed_scan(model, view, random_below(random, MODEL_FAMILIES), range);
+
+    struct slice row = model_row(random_below(random, MODEL_ROWS));
+    for (size_t family = 0; family < MODEL_FAMILIES; family++)
+        check_typed_scan(model, view, family, (struct store_range){ .start = row, .stop = row });
 }

@@ -302,15 +302,15 @@ static void large_regions_split_without_copying(void **state)
     store_view_close(view);
 }
 
-static void a_filter_saves_most_reads_of_absent_rows(void **state)
+static void check_filter(const char *value)
 {
     struct store_view *view;
     struct store_row row;
     char key[16];
-    (void)state;
+    OK(store_truncate_table(store, "t", false, ERR));
     for (int i = 0; i < 400; i += 2) {
         snprintf(key, sizeof key, "k%03d", i);
-        OK(put(store, "t", key, "g:q", "text"));
+        OK(put(store, "t", key, "g:q", value));
     }
     OK(store_flush(store, ERR));
     /* With the first block of every file damaged, each read that gets past a filter fails. */
@@ -328,6 +328,13 @@ static void a_filter_saves_most_reads_of_absent_rows(void **state)
     assert_in_range(failures[1], 0, 5);
     store_view_close(view);
     store_close(reader);
+}
+
+static void a_filter_saves_most_reads_of_absent_rows(void **state)
+{
+    (void)state;
+    check_filter("text");
+    check_filter("12.5"); /* in packed blocks */
 }
 
 static void a_damaged_file_stops_no_other_compaction(void **state)

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "format.h"
+#include "row.h"
 
 enum { HEADER_BYTES = 16, HEAD_KEY_BYTES = 15, CHILD_END = 16, TAIL_END = 20, SLOT_BYTES = 24 };
 
@@ -17,12 +18,9 @@ struct index_child {
 /* The last byte is the length, or 16 for any key that has a tail. */
 static inline head_t head_of(struct slice suffix)
 {
-    char bytes[16] = { 0 };
-    const char *from = suffix.data;
-    if (suffix.size < sizeof bytes)
-        from = suffix.size ? memcpy(bytes, suffix.data, suffix.size) : bytes;
-    uint64_t low = __builtin_bswap64(load_u64(from + 8)) & ~(uint64_t)255;
-    return (head_t)__builtin_bswap64(load_u64(from)) << 64 | low | MIN(suffix.size, sizeof bytes);
+    size_t size = MIN(suffix.size, sizeof(head_t)), first = MIN(size, 8);
+    uint64_t low = row_word(slice_skip(suffix, first).data, size - first) & ~(uint64_t)255;
+    return (head_t)row_word(suffix.data, first) << 64 | low | size;
 }
 
 static inline struct slice tail_of(struct slice suffix)
@@ -132,7 +130,7 @@ static size_t break_tie(const struct index *index, size_t low, head_t head, stru
 {
     for (size_t high = index->count; low < high;) {
         size_t middle = (low + high) / 2;
-        if (head_at(index, middle) == head && slice_compare(tail_at(index, middle), tail) < 0)
+        if (head_at(index, middle) == head && row_compare(tail_at(index, middle), tail) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -143,7 +141,7 @@ static size_t break_tie(const struct index *index, size_t low, head_t head, stru
 size_t index_find(const struct index *index, struct slice key)
 {
     size_t shared = index->prefix.size;
-    int order = slice_compare(slice_of(key.data, MIN(key.size, shared)), index->prefix);
+    int order = row_compare(slice_of(key.data, MIN(key.size, shared)), index->prefix);
     if (order)
         return order < 0 ? 0 : index->count;
     struct slice suffix = slice_skip(key, shared);

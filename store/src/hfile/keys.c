@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "base/memory.h"
+#include "row.h"
 
 enum {
     MAX_INNER_BITS = 16,
@@ -235,7 +236,7 @@ static struct slice suffix_of(const struct keys *keys, size_t row)
 /* Negative if `key` precedes all that has the prefix, positive if it follows all, or else 0. */
 static int compare_with_prefix(const struct keys *keys, struct slice key)
 {
-    return slice_compare(slice_of(key.data, MIN(key.size, keys->prefix.size)), keys->prefix);
+    return row_compare(slice_of(key.data, MIN(key.size, keys->prefix.size)), keys->prefix);
 }
 
 static size_t count_plain_before(const struct keys *keys, struct slice key)
@@ -247,7 +248,7 @@ static size_t count_plain_before(const struct keys *keys, struct slice key)
     size_t low = 0, high = keys->count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (slice_compare(suffix_of(keys, middle), suffix) < 0)
+        if (row_compare(suffix_of(keys, middle), suffix) < 0)
             low = middle + 1;
         else
             high = middle;

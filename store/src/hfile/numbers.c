@@ -382,10 +382,18 @@ bool numbers_read(const char *bytes, size_t first, size_t count, int scale, int6
         for (size_t i = 0; i < count; i++)
             if (!decimal_rescale(numbers_get(&run, first + i), scale, &out[i]))
                 return false;
-    } else if (count == 1) {
-        *out = (int64_t)(steps_at(&run, first) * step);
     } else {
         unpack(&run, first, count, step, out);
     }
+    return true;
+}
+
+bool numbers_read_one(const char *bytes, size_t index, int scale, int64_t *out)
+{
+    const struct numbers run = numbers_open(bytes);
+    uint64_t step;
+    if (UNLIKELY(!find_safe_step(&run, scale, &step)))
+        return numbers_read(bytes, index, 1, scale, out);
+    *out = (int64_t)(steps_at(&run, index) * step);
     return true;
 }

@@ -66,5 +66,6 @@ struct decimal numbers_get(const struct numbers *run, size_t index);
 /* Gives `count` values from `first` at `scale`, or returns false if one is too large for it.
  * `out` has room for three more. */
 bool numbers_read(const char *bytes, size_t first, size_t count, int scale, int64_t *out);
+bool numbers_read_one(const char *bytes, size_t index, int scale, int64_t *out);
 
 #endif

@@ -28,6 +28,19 @@ void output_note_row(struct output *output, struct slice row)
     output->hashes[output->hash_count++] = checksum64(row);
 }
 
+static void note_packed_rows(struct output *output, struct slice bytes)
+{
+    struct packed_block block;
+    char room[KEYS_ROOM_BYTES];
+    packed_open(&block, bytes.data, &output->vocabulary.words);
+    if (block.keys.pattern) {
+        output->page_has_patterned = true;
+        return;
+    }
+    for (struct key_position at = { 0 }; at.row < block.keys.count; at.row++)
+        output_note_row(output, keys_text(&block.keys, &at, room));
+}
+
 struct buf *output_begin_block(struct output *output)
 {
     if (output->written_bytes + output->pending.size == 0) {
@@ -45,20 +58,22 @@ static void end_page(struct output *output, struct slice last_row)
     write_u32(pages, 0);
     index_builder_write(&output->page, output->page_start, pages);
     size_t filter = pages->size;
-    if (!output->page_has_packed)
+    if (!output->page_has_patterned)
         bloom_write(pages, output->hashes, output->hash_count);
     store_u32(pages->data + start, (uint32_t)(pages->size - filter));
     section_seal(pages, start);
     index_builder_add(&output->root, last_row, pages->size - start);
     output->page_start = output->written_bytes + output->pending.size;
-    output->page_has_packed = false;
+    output->page_has_patterned = false;
     output->hash_count = 0;
 }
 
 int output_end_block(struct output *output, struct slice last_row, struct error *err)
 {
     struct buf *pending = &output->pending;
-    output->page_has_packed |= block_is_packed(slice_skip(buf_slice(pending), output->block_start));
+    struct slice block = slice_skip(buf_slice(pending), output->block_start);
+    if (block_is_packed(block) && !output->page_has_patterned)
+        note_packed_rows(output, block);
     section_seal(pending, output->block_start);
     index_builder_add(&output->page, last_row, pending->size - output->block_start);
     if (++output->block_count % HFILE_PAGE_BLOCKS == 0)

@@ -20,7 +20,7 @@ struct output {
     struct buf pages;
     uint64_t page_start, *hashes;
     size_t hash_count, hash_capacity;
-    bool page_has_packed; /* which are searched as fast as a filter, so the page gets none */
+    bool page_has_patterned; /* keys of about two bits each, so a filter would cost too much */
 };
 
 /* Notes a row of the general block that is being built, for the Bloom filter. */

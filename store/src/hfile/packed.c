@@ -123,9 +123,12 @@ void packed_open(struct packed_block *block, const char *bytes, const struct voc
 
 static bool column_is_valid(const struct packed_block *block, const struct packed_column *column)
 {
-    for (size_t i = 0; i < column->flip_count; i++)
-        if (load_u8(column->flips + i) >= block->keys.count)
+    for (size_t i = 0, least = 0; i < column->flip_count; i++) {
+        size_t row = load_u8(column->flips + i);
+        if (row < least || row >= block->keys.count)
             return false;
+        least = row + 1;
+    }
     struct slice values = slice_of(column->values, (size_t)(column->end - column->values));
     struct rowset present;
     packed_presence(block, column, &present);

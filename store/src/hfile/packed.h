@@ -91,19 +91,49 @@ static inline struct packed_column packed_column_open(const struct packed_block 
     };
 }
 
-static inline void packed_presence(const struct packed_block *block,
-                                   const struct packed_column *column, struct rowset *out)
+/* The column's rows, before its flips. Bits past the block's last row mean nothing. */
+static inline const char *packed_bitmap(const struct packed_block *block,
+                                        const struct packed_column *column)
 {
     /* Without a branch, since the kind of bitmap changes from column to column. */
     const char *implied = (const char *)&block->implied[column->bitmap % PACKED_IMPLIED_BITMAPS];
     size_t stored = (column->bitmap - PACKED_IMPLIED_BITMAPS) * block->bitmap_bytes;
-    const char *bitmap =
-        column->bitmap < PACKED_IMPLIED_BITMAPS ? implied : block->bitmaps + stored;
+    return column->bitmap < PACKED_IMPLIED_BITMAPS ? implied : block->bitmaps + stored;
+}
+
+static inline void packed_presence(const struct packed_block *block,
+                                   const struct packed_column *column, struct rowset *out)
+{
+    const char *bitmap = packed_bitmap(block, column);
 #pragma GCC unroll 4
     for (size_t i = 0; i < ROWSET_WORDS; i++)
         out->words[i] = block->implied[1].words[i] & load_u64(bitmap + 8 * i);
     for (size_t i = 0; i < column->flip_count; i++)
         rowset_flip(out, load_u8(column->flips + i));
+}
+
+/* Whether the column has a cell in `row`, and if so which of its values that is. `before` is the
+ * set of all earlier rows. */
+static inline bool packed_find_cell(const struct packed_block *block,
+                                    const struct packed_column *column, size_t row,
+                                    const struct rowset *before, size_t *index)
+{
+    const char *bitmap = packed_bitmap(block, column);
+    size_t has = bits_get(bitmap, row, 1), earlier = 0;
+    for (size_t i = 0, flipped;
+         i < column->flip_count && (flipped = load_u8(column->flips + i)) <= row; i++) {
+        if (flipped == row)
+            has ^= 1;
+        else
+            earlier += 1 - 2 * bits_get(bitmap, flipped, 1);
+    }
+    if (!has)
+        return false;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < ROWSET_WORDS; i++)
+        earlier += (size_t)__builtin_popcountll(before->words[i] & load_u64(bitmap + 8 * i));
+    *index = earlier;
+    return true;
 }
 
 int64_t packed_timestamp(const struct packed_block *block, size_t row);

@@ -136,17 +136,34 @@ static bool unpack_columns(struct store_batch_scan *scan, const struct file_curs
         struct column_room *room = &scan->rooms[place];
         struct rowset present;
         packed_presence(block, &column, &present);
-        size_t values;
-        if (count == 1) {
-            values = room->present.words[0] = rowset_has(&present, first);
-        } else {
-            room->present = rowset_window(&present, first, &wanted);
-            values = rowset_count(&room->present);
-        }
-        scan->columns[place].count = values;
+        room->present = rowset_window(&present, first, &wanted);
+        size_t values = scan->columns[place].count = rowset_count(&room->present);
         if (values && (column.is_key_part ||
                        !numbers_read(column.values, rowset_count_common(&present, &before), values,
                                      scan->scale, room->digits)))
+            return false;
+    }
+    return true;
+}
+
+/* The same for one row, which needs no set of rows built. */
+static bool unpack_row(struct store_batch_scan *scan, const struct file_cursor *cursor, size_t row)
+{
+    const struct packed_block *block = &cursor->packed;
+    const int *chosen = columns_of_file(scan, cursor);
+    const char *body = block->bodies;
+    const struct rowset before = rowset_first(row);
+    for (size_t i = 0; i < block->column_count; i++) {
+        struct packed_column column = packed_column_open(block, i, body);
+        int place = chosen[column.name];
+        size_t index;
+        body = column.end;
+        if (place == NOT_CHOSEN || !packed_find_cell(block, &column, row, &before, &index))
+            continue;
+        struct column_room *room = &scan->rooms[place];
+        scan->columns[place].count = room->present.words[0] = 1;
+        if (column.is_key_part ||
+            !numbers_read_one(column.values, index, scan->scale, room->digits))
             return false;
     }
     return true;
@@ -187,9 +204,14 @@ static bool read_stretch(struct store_batch_scan *scan, const struct stretch *st
     const struct packed_block *block = &cursor->packed;
     size_t first = cursor->position.row, end = end_of_filled_rows(block, first);
     scan->stretch_end = cursor->position;
-    size_t count =
-        keys_take(&block->keys, &scan->stretch_end, stretch->limit, end, scan->key_digits);
-    if (count == 0 || !unpack_columns(scan, cursor, first, count)) {
+    struct slice limit = stretch->limit;
+    if (scan->merge.exact) { /* counting one row is quicker than finding the limit */
+        limit = SLICE("");
+        end = MIN(end, first + 1);
+    }
+    size_t count = keys_take(&block->keys, &scan->stretch_end, limit, end, scan->key_digits);
+    if (count == 0 || !(count == 1 ? unpack_row(scan, cursor, first)
+                                   : unpack_columns(scan, cursor, first, count))) {
         clear_batch(scan, out);
         return false;
     }

@@ -86,7 +86,7 @@ static bool find_least_row(struct merge *merge)
         struct cursor *cursor = merge->open[i];
         if (!cursor->has_row)
             continue;
-        int order = count ? slice_compare(cursor->row, merge->row) : -1;
+        int order = count ? row_compare(cursor->row, merge->row) : -1;
         if (order < 0) {
             merge->row = cursor->row;
             count = 0;
@@ -141,7 +141,7 @@ int merge_find_last_row(struct merge *merge, struct slice low, struct slice high
     merge->region = high.size ? table_find_region(table, high) : table->region_count - 1;
     for (;; merge->region--) {
         struct slice start = table->regions[merge->region].start;
-        bool is_last = slice_compare(start, low) <= 0;
+        bool is_last = row_compare(start, low) <= 0;
         if (is_last)
             start = low;
         TRY(open_region(merge, start, err));
@@ -149,11 +149,11 @@ int merge_find_last_row(struct merge *merge, struct slice low, struct slice high
             struct cursor *cursor = merge->open[i];
             TRY(cursor->ops->row_before(cursor, merge->limit, &merge->scratch, err));
             struct slice row = buf_slice(&merge->scratch);
-            if (slice_compare(row, start) >= 0 && row_is_before(row, merge->limit) &&
-                slice_compare(row, buf_slice(best)) > 0)
+            if (row_compare(row, start) >= 0 && row_is_before(row, merge->limit) &&
+                row_compare(row, buf_slice(best)) > 0)
                 buf_set(best, row);
         }
-        if (is_last || slice_compare(buf_slice(best), start) >= 0)
+        if (is_last || row_compare(buf_slice(best), start) >= 0)
             return 0;
     }
 }
@@ -224,7 +224,7 @@ int merge_find_stretch(struct merge *merge, struct stretch *out, struct error *e
 
     *out = (struct stretch){ file, merge->limit };
     bool hides = false;
-    for (size_t i = 0; i < merge->open_count; i++) {
+    for (size_t i = 0; i < merge->open_count && !merge->exact; i++) {
         struct cursor *other = merge->open[i];
         if (other == newest) {
             hides = file->packed.replacing;
