@@ -8,6 +8,8 @@ import os
 import pty
 import re
 import select
+import termios
+import time
 
 import pytest
 
@@ -211,6 +213,10 @@ class Terminal:
         while not re.search(awaited, seen, re.DOTALL):
             assert select.select([self.fd], [], [], 20)[0], seen
             seen += os.read(self.fd, 4096).decode()
+        # libedit shows its prompt just before it takes over the terminal, which until then would
+        # act on a control key itself.
+        while termios.tcgetattr(self.fd)[3] & termios.ICANON:
+            time.sleep(0.001)
 
     def leave(self):
         os.write(self.fd, b"\x04")
