@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
+#include "base/cpu.h"
 #include "base/memory.h"
 #include "gateways.h"
 #include "query/schema.h"
@@ -26,10 +27,11 @@ static void allow_many_connections(void)
 }
 
 /* Left to itself, malloc learns to keep large blocks, and every thread's heap holds on to the most
- * that it ever needed. */
+ * that it ever needed. More heaps than cores gain nothing. */
 static void give_back_large_blocks(void)
 {
     mallopt(M_MMAP_THRESHOLD, 128 << 10);
+    mallopt(M_ARENA_MAX, cpu_count());
 }
 
 int server_start(const struct server_options *options, struct server **out, struct error *err)

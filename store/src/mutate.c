@@ -114,7 +114,8 @@ static int check_mutations(const struct table *table, const struct store_mutatio
             TRY(entry_check_cell(cell, err));
             if (!deletes_row(cell))
                 TRY(table_require_family(table, cell->family, err));
-            bytes += ENTRY_OVERHEAD_BYTES + cell->qualifier.size + cell->value.size;
+            size_t entries = deletes_row(cell) ? table->schema.family_count : 1;
+            bytes += entries * ENTRY_OVERHEAD_BYTES + cell->qualifier.size + cell->value.size;
         }
     }
     if (bytes > STORE_MAX_WRITE_BYTES)

@@ -79,21 +79,17 @@ static bool is_complete_enough(const struct stretch *days, const wx_stamp *stamp
 }
 
 static void put(struct wx_summary *summary, enum wx_statistic statistic, int id, size_t row,
-                wx_value value, struct arena *arena)
+                wx_value value)
 {
-    struct wx_series *series = &summary->series[statistic][id];
     /* A compass has no lowest point. */
     bool is_meaningless = wx_variables[id].aggregate == WX_VECTOR_MEAN &&
                           (statistic == WX_LOWEST || statistic == WX_HIGHEST);
-    if (value == WX_NO_VALUE || is_meaningless)
-        return;
-    if (!series->rows)
-        *series = wx_series_new(summary->row_count, arena);
-    wx_series_append(series, (uint32_t)row, value);
+    if (value != WX_NO_VALUE && !is_meaningless)
+        wx_series_append(&summary->series[statistic][id], (uint32_t)row, value);
 }
 
 static void roll_up_days(const struct wx_summary *days, struct months months, int id,
-                         struct arena *arena, struct wx_summary *out)
+                         struct wx_summary *out)
 {
     enum wx_aggregate how = wx_variables[id].aggregate;
     struct stretch stretch = { .series = &days->series[WX_VALUE][id] };
@@ -103,16 +99,15 @@ static void roll_up_days(const struct wx_summary *days, struct months months, in
             continue;
         struct measures all = measure(&stretch);
         if (is_complete_enough(&stretch, days->stamps, month, how))
-            put(out, WX_VALUE, id, m, aggregate(&stretch, &all, how), arena);
-        put(out, WX_LOWEST, id, m, all.lowest, arena);
-        put(out, WX_HIGHEST, id, m, all.highest, arena);
-        put(out, WX_DAY_COUNT, id, m, (wx_value)(stretch.end - stretch.first) * WX_ONE, arena);
+            put(out, WX_VALUE, id, m, aggregate(&stretch, &all, how));
+        put(out, WX_LOWEST, id, m, all.lowest);
+        put(out, WX_HIGHEST, id, m, all.highest);
+        put(out, WX_DAY_COUNT, id, m, (wx_value)(stretch.end - stretch.first) * WX_ONE);
     }
 }
 
 static void roll_up_months(const struct wx_summary *months, const uint32_t *year_ends,
-                           enum wx_statistic statistic, int id, struct arena *arena,
-                           struct wx_summary *out)
+                           enum wx_statistic statistic, int id, struct wx_summary *out)
 {
     struct stretch stretch = { .series = &months->series[statistic][id] };
     for (size_t y = 0; stretch.end < stretch.series->count; y++) {
@@ -120,12 +115,11 @@ static void roll_up_months(const struct wx_summary *months, const uint32_t *year
             continue;
         struct measures all = measure(&stretch);
         if (statistic == WX_DAY_COUNT)
-            put(out, statistic, id, y, (wx_value)all.sum, arena);
+            put(out, statistic, id, y, (wx_value)all.sum);
         else if (statistic != WX_VALUE)
-            put(out, statistic, id, y, statistic == WX_LOWEST ? all.lowest : all.highest, arena);
+            put(out, statistic, id, y, statistic == WX_LOWEST ? all.lowest : all.highest);
         else if (stretch.end - stretch.first == 12)
-            put(out, statistic, id, y, aggregate(&stretch, &all, wx_variables[id].aggregate),
-                arena);
+            put(out, statistic, id, y, aggregate(&stretch, &all, wx_variables[id].aggregate));
     }
 }
 
@@ -158,8 +152,14 @@ void wx_summarise(const struct wx_record *record, const struct wx_findings *find
     }
 
     for (int id = 0; id < WX_VARIABLE_COUNT; id++) {
-        roll_up_days(&out[WX_DAYS], months, id, arena, monthly);
+        if (!out[WX_DAYS].series[WX_VALUE][id].count)
+            continue;
+        for (int statistic = 0; statistic < WX_STATISTIC_COUNT; statistic++) {
+            monthly->series[statistic][id] = wx_series_new(monthly->row_count, arena);
+            yearly->series[statistic][id] = wx_series_new(yearly->row_count, arena);
+        }
+        roll_up_days(&out[WX_DAYS], months, id, monthly);
         for (int statistic = 0; statistic < WX_STATISTIC_COUNT; statistic++)
-            roll_up_months(monthly, year_ends, statistic, id, arena, yearly);
+            roll_up_months(monthly, year_ends, statistic, id, yearly);
     }
 }
