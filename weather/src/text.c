@@ -32,11 +32,12 @@ static bool convert(const char *encoding, struct slice bytes, struct buf *out)
     return clean;
 }
 
-/* Other scripts have whole words beyond ASCII; the Latin one has an accent here and there. */
-static bool is_in_latin_script(struct slice bytes)
+/* Other scripts have whole words beyond ASCII, and UTF-16 has zeros; Latin-1 has only an accent
+ * here and there. */
+static bool looks_like_latin_1(struct slice bytes)
 {
     for (size_t i = 2; i < bytes.size; i++)
-        if (bytes.data[i - 2] & bytes.data[i - 1] & bytes.data[i] & 0x80)
+        if (!bytes.data[i] || (bytes.data[i - 2] & bytes.data[i - 1] & bytes.data[i] & 0x80))
             return false;
     return true;
 }
@@ -49,7 +50,7 @@ void wx_text_to_utf8(struct slice bytes, struct buf *out)
         return;
 
     /* Nor are a few accents, which tell it too little: it reads "Tromsø" as "Tromsų". */
-    if (is_in_latin_script(bytes)) {
+    if (looks_like_latin_1(bytes)) {
         out->size = start;
         convert("WINDOWS-1252", bytes, out);
         return;
