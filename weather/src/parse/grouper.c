@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 
-#include "base/checksum.h"
 #include "parse/squeeze.h"
 
 #define NO_STATION UINT32_MAX
@@ -40,8 +39,7 @@ void grouper_release(struct grouper *grouper)
 
 uint32_t grouper_station(struct grouper *grouper, struct slice id)
 {
-    struct digest digest = checksum128(id);
-    struct memo_key key = { digest.low, digest.high };
+    struct memo_key key = memo_key_of_hash(id);
     uint32_t index;
     if (memo_find(&grouper->station_by_id, key, &index))
         return index;

@@ -26,9 +26,7 @@ struct key_memos {
 static ALWAYS_INLINE int64_t recall_text(const struct memo *memo, struct slice text)
 {
     uint32_t value;
-    bool found =
-        text.size <= MEMO_KEY_BYTES && memo_find(memo, memo_key_of(text.data, text.size), &value);
-    return LIKELY(found) ? (int64_t)value : NOT_RECALLED;
+    return LIKELY(memo_find(memo, memo_key_of_text(text), &value)) ? (int64_t)value : NOT_RECALLED;
 }
 
 static ALWAYS_INLINE struct memo_key month_key(const struct date_shape *shape, const char *date)

@@ -49,8 +49,7 @@ const char *keys_read_station(struct wx_parser *parser, const struct line *line,
     if (fault)
         return fault;
     *station = grouper_station(&parser->grouper, buf_slice(&parser->id));
-    if (text.size <= MEMO_KEY_BYTES)
-        memo_add(&parser->keys.stations, memo_key_of(text.data, text.size), *station);
+    memo_add(&parser->keys.stations, memo_key_of_text(text), *station);
     return NULL;
 }
 
@@ -191,8 +190,8 @@ static const char *read_date_and_hour(struct wx_parser *parser, const struct lin
     uint32_t time_of_day = (uint32_t)known;
     if (known == NOT_RECALLED && (fault = read_time_of_day(parser, text, &time_of_day)))
         return fault;
-    if (known == NOT_RECALLED && text.size <= MEMO_KEY_BYTES)
-        memo_add(&parser->keys.clocks, memo_key_of(text.data, text.size), time_of_day);
+    if (known == NOT_RECALLED)
+        memo_add(&parser->keys.clocks, memo_key_of_text(text), time_of_day);
     if (layout_has(layout, ROLE_HOUR))
         fault = refine_by_date(parser, written.rest, &time_of_day);
     *stamp = wx_stamp_of(wx_day_of_date(written.date), 0) + time_of_day;

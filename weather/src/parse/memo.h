@@ -4,11 +4,12 @@
 #define WEATHER_PARSE_MEMO_H
 
 #include "base/bytes.h"
+#include "base/checksum.h"
 #include "base/cpu.h"
 
 enum { MEMO_KEY_BYTES = 15 };
 
-/* A text's bytes, then zeros, with its length in the last byte. A longer text has no key. */
+/* A short text's bytes, then zeros, with its length in the last byte; or any text's hash. */
 struct memo_key {
     uint64_t low, high;
 };
@@ -39,6 +40,19 @@ static inline struct memo_key memo_key_of(const char *text, size_t size)
     const uint8_t *keep = window + 16 - size;
     return (struct memo_key){ load_u64(text) & load_u64(keep),
                               (load_u64(text + 8) & load_u64(keep + 8)) | (uint64_t)size << 56 };
+}
+
+static inline struct memo_key memo_key_of_hash(struct slice text)
+{
+    struct digest digest = checksum128(text);
+    return (struct memo_key){ digest.low, digest.high };
+}
+
+/* For a text of any size, after which 16 bytes can be read. */
+static ALWAYS_INLINE struct memo_key memo_key_of_text(struct slice text)
+{
+    return LIKELY(text.size <= MEMO_KEY_BYTES) ? memo_key_of(text.data, text.size)
+                                               : memo_key_of_hash(text);
 }
 
 /* The key's entry, or the empty one where it would go. */
