@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,8 +49,8 @@ static int run(const struct cli_call *call, struct error *err)
     if (server_thrift_address(server))
         printf("HBase Thrift gateway at %s\n", server_thrift_address(server));
     fflush(stdout);
-    int received;
-    sigwait(&stop_signals, &received);
+    while (sigtimedwait(&stop_signals, NULL, &(struct timespec){ .tv_sec = 1 }) < 0)
+        malloc_trim(0); /* bursts leave holes in the heap, which would otherwise stay resident */
     server_stop(server);
     return 0;
 }
